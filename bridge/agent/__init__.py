@@ -1,0 +1,1 @@
+"""What agents talk to: the MCP server, the Hermes provider and the HTTP API."""

@@ -1,0 +1,89 @@
+"""The settings file, as one validated value."""
+
+import os
+from pathlib import Path
+from typing import Annotated, Literal
+
+from msgspec import Meta, Struct, field
+
+Seconds = Annotated[float, Meta(gt=0)]
+Count = Annotated[int, Meta(ge=1)]
+Language = Literal["en", "zh"]
+
+
+class Section(Struct, frozen=True, forbid_unknown_fields=True, kw_only=True):
+    pass
+
+
+class MemorySettings(Section, frozen=True):
+    path: str | None = None
+
+
+class TriliumSettings(Section, frozen=True):
+    url: str
+    token: str
+    parent: str = "root"
+    title: str | None = None
+    timeout: Seconds = 30
+    concurrency: Annotated[int, Meta(ge=1, le=16)] = 4
+    note_settle_seconds: Annotated[float, Meta(ge=0)] = 30
+
+
+class LlmSettings(Section, frozen=True):
+    enabled: bool = True
+    base_url: str | None = None
+    model: str | None = None
+    api_key: str | None = None
+    timeout: Seconds = 120
+    concurrency: Annotated[int, Meta(ge=1, le=16)] = 2
+    batch_size: Annotated[int, Meta(ge=1, le=100)] = 16
+    daily_tokens: Annotated[int, Meta(ge=0)] = 2_000_000
+    profile_delay_seconds: Annotated[float, Meta(ge=0)] = 60
+
+
+class HermesSettings(Section, frozen=True):
+    home: str | None = None
+    profile: str | None = None
+
+
+class DaemonSettings(Section, frozen=True):
+    poll_seconds: Seconds = 0.5
+    trilium_poll_seconds: Seconds = 3
+    gesture_seconds: Seconds = 30
+    reconcile_hours: Seconds = 6
+    heartbeat_url: str | None = None
+
+
+class BackupSettings(Section, frozen=True):
+    folder: str | None = None
+    every_hours: Annotated[float, Meta(ge=0)] = 24
+    keep: Count = 7
+
+
+class TrustSettings(Section, frozen=True):
+    implicit: bool = True
+
+
+class HttpSettings(Section, frozen=True):
+    enabled: bool = False
+    host: str = "127.0.0.1"
+    port: Annotated[int, Meta(ge=0, le=65535)] = 8787
+    token: str | None = None
+
+
+class Settings(Section, frozen=True):
+    memory: MemorySettings = field(default_factory=MemorySettings)
+    trilium: TriliumSettings | None = None
+    llm: LlmSettings = field(default_factory=LlmSettings)
+    language: Language | None = None
+    mappings: str | None = None
+    hermes: HermesSettings = field(default_factory=HermesSettings)
+    daemon: DaemonSettings = field(default_factory=DaemonSettings)
+    backup: BackupSettings = field(default_factory=BackupSettings)
+    trust: TrustSettings = field(default_factory=TrustSettings)
+    http: HttpSettings = field(default_factory=HttpSettings)
+
+
+def data_folder() -> Path:
+    """Where the store lives when there is no Hermes."""
+    return Path(os.environ.get("XDG_DATA_HOME") or Path.home() / ".local/share") / "seraph-bridge"

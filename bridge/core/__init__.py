@@ -1,0 +1,1 @@
+"""Changes to facts and decisions, shared by every way in."""

@@ -1,0 +1,1 @@
+"""The stages that ask a model: readings and profiles."""

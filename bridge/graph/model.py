@@ -1,0 +1,144 @@
+"""The glossary as values."""
+
+from typing import Literal
+
+from msgspec import Struct
+
+Triple = tuple[str, str, str]
+
+
+class Fact(Struct, frozen=True):
+    id: int
+    uid: str
+    content: str
+    """As the user wrote it. Never for a model, Trilium or a log."""
+    text: str
+    """Plain text with secrets masked: the form that may leave the store."""
+    category: str
+    tags: str
+    trust: float
+    retrieval_count: int
+    helpful_count: int
+    created_at: str
+    updated_at: str
+    state: Literal["waiting", "read", "skipped"]
+
+
+class Named(Struct, frozen=True):
+    """An entity as a model gave it."""
+
+    name: str
+    type: str = ""
+    aliases: tuple[str, ...] = ()
+
+
+class Reading(Struct, frozen=True):
+    """What a model said about one text, before the gate."""
+
+    entities: tuple[Named, ...] = ()
+    relations: tuple[Triple, ...] = ()
+    ended: tuple[tuple[str, str, str | None], ...] = ()
+
+
+Standing = Literal["named", "guessed", "referred", "curated", "kept"]
+"""How a mention came about.
+
+named: a reading listed it with a usable type, or its shape makes it self-evident.
+guessed: the text names it, but its type is only inferred; it votes when nothing else does.
+referred: an end of an ended edge that the text does not name. It creates and links nothing.
+curated, kept: a typed row of the host's, or a decision, stands behind it.
+"""
+
+
+class Mention(Struct, frozen=True):
+    """One name that passed the gate in one fact."""
+
+    name: str
+    type: str
+    aliases: tuple[str, ...] = ()
+    """Other forms of the name that stand in the text."""
+    grounded: bool = True
+    """False if only an alias stands in the text and the mappings do not know the name."""
+    standing: Standing = "named"
+    role_of: str = ""
+    """The bare name, when this is a second role such as `lumo (repo)`."""
+
+
+class Claim(Struct, frozen=True):
+    """One fact's word for or against an edge. No target means the earlier values."""
+
+    source: Mention
+    relation: str
+    target: Mention | None
+    ended: bool = False
+
+
+class Refusal(Struct, frozen=True):
+    name: str
+    reason: str
+
+
+class Evidence(Struct, frozen=True):
+    """All that one fact supports. Both ends of every claim are among the mentions."""
+
+    mentions: tuple[Mention, ...] = ()
+    claims: tuple[Claim, ...] = ()
+    refusals: tuple[Refusal, ...] = ()
+
+
+class Entity(Struct, frozen=True):
+    uid: str
+    name: str
+    type: str
+    aliases: tuple[str, ...] = ()
+    provisional: bool = False
+    curated: bool = False
+    vouched: bool = False
+    """A `keep` decision stands behind it, so nobody need ask whether it is real."""
+    pinned: str = ""
+    """A description that a decision fixed."""
+
+
+class Edge(Struct, frozen=True):
+    source: str
+    relation: str
+    target: str
+    current: bool = True
+    facts: tuple[int, ...] = ()
+    """The facts that assert it, oldest first."""
+    ended_by: int | None = None
+    curated: bool = False
+    decision: int | None = None
+
+
+DecisionKind = Literal[
+    "merge", "split", "rename", "retype", "reject", "keep", "link", "unlink", "pin", "dismiss", "cleanup"
+]
+
+
+class Ruling(Struct, frozen=True, omit_defaults=True):
+    """One change that a decision asks for. It speaks in names, so that any other decision can be undone.
+
+    merge: name, other (into). rename: name, other (the new name). retype, keep: name, type.
+    split: name, type, other (the new role's name), facts (uids; none means every fact that gives that type).
+    reject: name. link, unlink: name, relation, other. pin: name, text. dismiss: text (a question's id or kind).
+    """
+
+    kind: DecisionKind
+    name: str = ""
+    other: str = ""
+    type: str = ""
+    relation: str = ""
+    text: str = ""
+    facts: tuple[str, ...] = ()
+
+
+class Decision(Struct, frozen=True):
+    """A line of the journal. One answer may rule on many names, and one undo takes them all back."""
+
+    id: int
+    rulings: tuple[Ruling, ...]
+    by: str
+    """cli, agent, trilium, host or bridge."""
+    at: str
+    undone_at: str | None = None

@@ -1,0 +1,1 @@
+"""One chat client, with providers' quirks as data."""

@@ -1,0 +1,1 @@
+"""The notes we own in Trilium, and what people do to them."""

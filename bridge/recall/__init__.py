@@ -1,0 +1,1 @@
+"""Search, questions to the graph, and trust."""

@@ -1,0 +1,54 @@
+"""The queue of dirty items. Whoever changes an input queues what depends on it, in the same transaction."""
+
+from collections.abc import Iterable
+from enum import StrEnum
+from sqlite3 import Connection
+from typing import Any
+
+
+class Work(StrEnum):
+    # Collecting: someone else changed the host's tables.
+    SEE_FACT = "see_fact"  # fact id
+    SPREAD_SECRET = "spread_secret"  # the secret
+    SEE_ENTITY = "see_entity"  # the host's entity id
+    SEE_TIES = "see_ties"  # fact id, for its links and relations
+    # Deriving.
+    WEIGH = "weigh"  # fact id
+    RESOLVE = "resolve"  # name key
+    LINK = "link"  # fact id
+    EDGE = "edge"  # JSON: source, relation, target
+    CONFIRM = "confirm"  # entity uid
+    SCAN = "scan"  # name key that unread facts may use
+    # Publishing.
+    PUBLISH_ENTITY = "publish_entity"  # entity uid
+    PUBLISH_FACT = "publish_fact"  # fact id
+    TIDY = "tidy"  # the host's entity id
+    # Left for the stages that follow. Each of these may name something that is gone.
+    INDEX = "index"  # fact id whose text or tags changed
+    DESCRIBE = "describe"  # entity uid whose name, type, facts or edges changed
+    MIRROR_ENTITY = "mirror_entity"  # entity uid whose note may differ
+    MIRROR_FACT = "mirror_fact"  # fact uid whose note may differ
+
+
+def push(db: Connection, work: Work, items: Iterable[str | int]) -> None:
+    db.executemany("INSERT OR IGNORE INTO bridge_queue VALUES (?, ?)", [(work.value, item) for item in items])
+
+
+def push_selected(db: Connection, work: Work, select: str, *values: object) -> None:
+    """Queue the one column that a query selects."""
+    db.execute(f"INSERT OR IGNORE INTO bridge_queue SELECT '{work}', * FROM ({select})", values)
+
+
+def peek(db: Connection, work: Work, limit: int = -1) -> list[Any]:
+    rows = db.execute("SELECT item FROM bridge_queue WHERE kind = ? ORDER BY item LIMIT ?", (work.value, limit))
+    return [item for (item,) in rows]
+
+
+def drop(db: Connection, work: Work, items: Iterable[str | int]) -> None:
+    db.executemany("DELETE FROM bridge_queue WHERE kind = ? AND item = ?", [(work.value, item) for item in items])
+
+
+def take(db: Connection, work: Work, limit: int = -1) -> list[Any]:
+    items = peek(db, work, limit)
+    drop(db, work, items)
+    return items

@@ -1,0 +1,180 @@
+CREATE TABLE bridge_meta (key TEXT PRIMARY KEY, value) WITHOUT ROWID;
+
+-- Work that is still owed, written in the transaction that caused it. See store/queue.py.
+CREATE TABLE bridge_queue (kind TEXT, item, PRIMARY KEY (kind, item)) WITHOUT ROWID;
+
+-- Inputs ------------------------------------------------------------------------------------------------
+
+-- Each fact as we last saw it.
+CREATE TABLE bridge_facts (
+    fact_id INTEGER PRIMARY KEY,
+    uid TEXT NOT NULL UNIQUE,
+    content, category, tags, trust_score, helpful_count,
+    text TEXT NOT NULL,  -- plain, with secrets masked
+    hash TEXT NOT NULL,  -- of text
+    state TEXT NOT NULL,  -- waiting, read or skipped
+    han INTEGER NOT NULL  -- whether it is written in Chinese
+);
+CREATE INDEX bridge_facts_hash ON bridge_facts (hash);
+CREATE INDEX bridge_facts_state ON bridge_facts (state, han);
+
+-- Secrets that one fact's wording gave away, so that they are masked wherever else they turn up.
+CREATE TABLE bridge_secrets (head TEXT, value TEXT, fact_id INTEGER, PRIMARY KEY (head, value, fact_id)) WITHOUT ROWID;
+CREATE INDEX bridge_secrets_fact ON bridge_secrets (fact_id);
+
+CREATE TABLE bridge_readings (
+    hash TEXT PRIMARY KEY,
+    reading TEXT NOT NULL,
+    model TEXT NOT NULL,
+    prompt TEXT NOT NULL,
+    at TEXT NOT NULL DEFAULT CURRENT_TIMESTAMP
+);
+
+CREATE TABLE bridge_decisions (
+    decision_id INTEGER PRIMARY KEY AUTOINCREMENT,
+    rulings TEXT NOT NULL,
+    by TEXT NOT NULL,
+    at TEXT NOT NULL DEFAULT CURRENT_TIMESTAMP,
+    undone_at TEXT
+);
+-- The name keys that each standing decision speaks of.
+CREATE TABLE bridge_decision_keys (key TEXT, decision_id INTEGER, PRIMARY KEY (key, decision_id)) WITHOUT ROWID;
+CREATE INDEX bridge_decision_keys_decision ON bridge_decision_keys (decision_id);
+
+-- What the host's own rows said. It outlives the rows, which we may merge or normalise.
+CREATE TABLE bridge_curation (
+    entity_id INTEGER PRIMARY KEY,
+    key TEXT NOT NULL,
+    name TEXT NOT NULL,
+    type TEXT NOT NULL,
+    aliases TEXT NOT NULL
+);
+CREATE INDEX bridge_curation_key ON bridge_curation (key);
+CREATE TABLE bridge_host_relations (
+    relation_id INTEGER PRIMARY KEY,
+    fact_id INTEGER NOT NULL,
+    source TEXT NOT NULL,
+    relation TEXT NOT NULL,
+    target TEXT NOT NULL,
+    linked INTEGER NOT NULL  -- the host linked the source (1) or the target (2) to the fact, or both (3)
+);
+CREATE INDEX bridge_host_relations_fact ON bridge_host_relations (fact_id);
+
+-- Evidence ----------------------------------------------------------------------------------------------
+
+-- Each distinct mention once, with the entity that it resolves to.
+CREATE TABLE bridge_spellings (
+    spelling_id INTEGER PRIMARY KEY AUTOINCREMENT,
+    mention TEXT NOT NULL UNIQUE,
+    uses INTEGER NOT NULL DEFAULT 0,
+    entity TEXT
+);
+CREATE INDEX bridge_spellings_entity ON bridge_spellings (entity);
+CREATE TABLE bridge_spelling_keys (key TEXT, spelling_id INTEGER, PRIMARY KEY (key, spelling_id)) WITHOUT ROWID;
+CREATE INDEX bridge_spelling_keys_spelling ON bridge_spelling_keys (spelling_id);
+-- Fact 0 stands for curation and decisions.
+CREATE TABLE bridge_mentions (fact_id INTEGER, spelling_id INTEGER, PRIMARY KEY (fact_id, spelling_id)) WITHOUT ROWID;
+CREATE INDEX bridge_mentions_spelling ON bridge_mentions (spelling_id, fact_id);
+CREATE TABLE bridge_claims (
+    fact_id INTEGER, source INTEGER, relation TEXT, target INTEGER, ended INTEGER,  -- target 0: the earlier values
+    PRIMARY KEY (fact_id, source, relation, target, ended)
+) WITHOUT ROWID;
+CREATE TABLE bridge_refusals (fact_id INTEGER, key TEXT, name TEXT, reason TEXT, PRIMARY KEY (fact_id, key)) WITHOUT ROWID;
+CREATE INDEX bridge_refusals_key ON bridge_refusals (key);
+
+-- The graph ---------------------------------------------------------------------------------------------
+
+-- An anchor is the key that an entity had before any rename. The row outlives a merge or a reject.
+CREATE TABLE bridge_uids (anchor TEXT PRIMARY KEY, uid TEXT NOT NULL UNIQUE, entity_id INTEGER) WITHOUT ROWID;
+CREATE TABLE bridge_entities (
+    uid TEXT PRIMARY KEY,
+    name TEXT NOT NULL,
+    type TEXT NOT NULL,
+    aliases TEXT NOT NULL,
+    provisional INTEGER NOT NULL,
+    curated INTEGER NOT NULL,
+    vouched INTEGER NOT NULL,
+    pinned TEXT NOT NULL,
+    sure INTEGER NOT NULL  -- confirmed even with no edge
+) WITHOUT ROWID;
+CREATE INDEX bridge_entities_type ON bridge_entities (provisional, type);
+-- Every name and alias in force.
+CREATE TABLE bridge_keys (key TEXT PRIMARY KEY, entity TEXT NOT NULL) WITHOUT ROWID;
+CREATE INDEX bridge_keys_entity ON bridge_keys (entity);
+CREATE TABLE bridge_links (fact_id INTEGER, entity TEXT, PRIMARY KEY (fact_id, entity)) WITHOUT ROWID;
+CREATE INDEX bridge_links_entity ON bridge_links (entity, fact_id);
+-- Claims between entities. Fact 0 is curation; a negative fact is a decision. Target '': the earlier values.
+CREATE TABLE bridge_support (
+    source TEXT, relation TEXT, target TEXT, fact_id INTEGER, ended INTEGER,
+    PRIMARY KEY (source, relation, target, fact_id, ended)
+) WITHOUT ROWID;
+CREATE INDEX bridge_support_fact ON bridge_support (fact_id);
+CREATE TABLE bridge_edges (
+    source TEXT, relation TEXT, target TEXT,
+    current INTEGER NOT NULL,
+    facts TEXT NOT NULL,
+    ended_by INTEGER,
+    curated INTEGER NOT NULL,
+    decision INTEGER,
+    PRIMARY KEY (source, relation, target)
+) WITHOUT ROWID;
+CREATE INDEX bridge_edges_target ON bridge_edges (target, current);
+
+CREATE TABLE bridge_profiles (
+    entity TEXT PRIMARY KEY,
+    text TEXT NOT NULL,
+    basis TEXT,  -- a digest of the facts and edges that it describes; null until the host's text is dated
+    by TEXT NOT NULL,  -- model or host
+    earlier TEXT NOT NULL DEFAULT ''  -- the host's text, once ours has replaced it
+) WITHOUT ROWID;
+
+-- What we last saw or wrote in the host's tables --------------------------------------------------------
+
+CREATE TABLE IF NOT EXISTS entity_relations (
+    relation_id INTEGER PRIMARY KEY AUTOINCREMENT,
+    source_entity INTEGER REFERENCES entities (entity_id),
+    relation TEXT NOT NULL,
+    target_entity INTEGER REFERENCES entities (entity_id),
+    source_label TEXT DEFAULT '',
+    target_label TEXT DEFAULT '',
+    fact_id INTEGER DEFAULT 0,
+    created_at TIMESTAMP DEFAULT CURRENT_TIMESTAMP,
+    UNIQUE (source_entity, relation, target_entity, fact_id)
+);
+CREATE INDEX bridge_index_links ON fact_entities (entity_id);
+CREATE INDEX bridge_index_relation_facts ON entity_relations (fact_id);
+CREATE INDEX bridge_index_relation_targets ON entity_relations (target_entity);
+
+-- Origin: original (there when we first opened the store), host (added since) or ours.
+CREATE TABLE bridge_seen_entities (
+    entity_id INTEGER PRIMARY KEY,
+    name, entity_type, aliases, description,
+    key TEXT NOT NULL,
+    origin TEXT NOT NULL,
+    entity TEXT UNIQUE,  -- the entity that this row publishes
+    published TEXT  -- the values that we last wanted in it
+);
+CREATE INDEX bridge_seen_entities_key ON bridge_seen_entities (key);
+CREATE TABLE bridge_seen_links (
+    fact_id INTEGER, entity_id INTEGER, origin TEXT NOT NULL, PRIMARY KEY (fact_id, entity_id)
+) WITHOUT ROWID;
+CREATE TABLE bridge_seen_relations (
+    relation_id INTEGER PRIMARY KEY,
+    source_entity, relation, target_entity, fact_id INTEGER,
+    origin TEXT NOT NULL
+);
+CREATE INDEX bridge_seen_relations_fact ON bridge_seen_relations (fact_id);
+
+-- A full copy of each row of the host's that we removed or changed.
+CREATE TABLE bridge_aside (
+    aside_id INTEGER PRIMARY KEY,
+    host_table TEXT NOT NULL,
+    row TEXT NOT NULL,
+    key TEXT,
+    fact_id INTEGER,
+    reason TEXT NOT NULL,
+    original INTEGER NOT NULL,  -- part of the first clean-up, which one undo takes back
+    at TEXT NOT NULL DEFAULT CURRENT_TIMESTAMP
+);
+CREATE INDEX bridge_aside_key ON bridge_aside (key);
+CREATE INDEX bridge_aside_fact ON bridge_aside (fact_id);

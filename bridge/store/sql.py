@@ -1,0 +1,39 @@
+"""Small helpers over a connection."""
+
+from collections.abc import Iterable
+from sqlite3 import Connection
+from typing import Any
+
+import msgspec
+
+EACH = "(SELECT value FROM json_each(?))"
+"""A list as one parameter, which no limit on variables can refuse: `IN {EACH}` with `listed(values)`."""
+
+
+def encode(value: object) -> str:
+    return msgspec.json.encode(value).decode()
+
+
+def listed(values: Iterable[object]) -> str:
+    return encode(list(values))
+
+
+def column(db: Connection, query: str, *values: object) -> list[Any]:
+    return [row[0] for row in db.execute(query, values)]
+
+
+def scalar(db: Connection, query: str, *values: object) -> Any:
+    row = db.execute(query, values).fetchone()
+    return None if row is None else row[0]
+
+
+def columns_of(db: Connection, table: str) -> list[str]:
+    return column(db, "SELECT name FROM pragma_table_info(?)", table)
+
+
+def get_meta(db: Connection, key: str) -> Any:
+    return scalar(db, "SELECT value FROM bridge_meta WHERE key = ?", key)
+
+
+def set_meta(db: Connection, key: str, value: str | float | None) -> None:
+    db.execute("INSERT OR REPLACE INTO bridge_meta VALUES (?, ?)", (key, value))

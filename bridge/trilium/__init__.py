@@ -1,0 +1,1 @@
+"""Trilium's ETAPI."""
