@@ -40,17 +40,17 @@ class Reading(Struct, frozen=True):
     ended: tuple[tuple[str, str, str | None], ...] = ()
 
 
-Standing = Literal["named", "guessed", "referred", "curated", "kept"]
+Standing = Literal["named", "guessed", "referred", "curated"]
 """How a mention came about.
 
 named: a reading listed it with a usable type, or its shape makes it self-evident.
 guessed: the text names it, but its type is only inferred; it votes when nothing else does.
 referred: an end of an ended edge that the text does not name. It creates and links nothing.
-curated, kept: a typed row of the host's, or a decision, stands behind it.
+curated: a typed row of the host's stands behind it.
 """
 
 
-class Mention(Struct, frozen=True):
+class Mention(Struct, frozen=True, omit_defaults=True):
     """One name that passed the gate in one fact."""
 
     name: str
@@ -62,6 +62,8 @@ class Mention(Struct, frozen=True):
     standing: Standing = "named"
     role_of: str = ""
     """The bare name, when this is a second role such as `lumo (repo)`."""
+    fact: str = ""
+    """Its fact's uid, only when a split has to tell that fact's mentions from the others."""
 
 
 class Claim(Struct, frozen=True):
@@ -117,7 +119,7 @@ DecisionKind = Literal[
 
 
 class Ruling(Struct, frozen=True, omit_defaults=True):
-    """One change that a decision asks for. It speaks in names, so that any other decision can be undone.
+    """One change that a decision asks for. It holds no uid, so that any other decision can be undone.
 
     merge: name, other (into). rename: name, other (the new name). retype, keep: name, type.
     split: name, type, other (the new role's name), facts (uids; none means every fact that gives that type).
@@ -131,6 +133,9 @@ class Ruling(Struct, frozen=True, omit_defaults=True):
     relation: str = ""
     text: str = ""
     facts: tuple[str, ...] = ()
+    anchor: str = ""
+    """The key that `name` had before any rename; the journal fills it in."""
+    other_anchor: str = ""
 
 
 class Decision(Struct, frozen=True):

@@ -13,9 +13,10 @@ class Work(StrEnum):
     SEE_ENTITY = "see_entity"  # the host's entity id
     SEE_TIES = "see_ties"  # fact id, for its links and relations
     # Deriving.
-    WEIGH = "weigh"  # fact id
+    GUESS = "guess"  # id of an unread fact, to be linked without a model unless one reads it first
+    WEIGH = "weigh"  # source id
     RESOLVE = "resolve"  # name key
-    LINK = "link"  # fact id
+    LINK = "link"  # source id
     EDGE = "edge"  # JSON: source, relation, target
     CONFIRM = "confirm"  # entity uid
     SCAN = "scan"  # name key that unread facts may use
@@ -23,6 +24,8 @@ class Work(StrEnum):
     PUBLISH_ENTITY = "publish_entity"  # entity uid
     PUBLISH_FACT = "publish_fact"  # fact id
     TIDY = "tidy"  # the host's entity id
+    SWEEP = "sweep"  # 0: readings arrived, so every candidate is worth another look
+    VECTOR = "vector"  # fact id
     # Left for the stages that follow. Each of these may name something that is gone.
     INDEX = "index"  # fact id whose text or tags changed
     DESCRIBE = "describe"  # entity uid whose name, type, facts or edges changed

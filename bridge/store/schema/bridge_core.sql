@@ -16,7 +16,7 @@ CREATE TABLE bridge_facts (
     han INTEGER NOT NULL  -- whether it is written in Chinese
 );
 CREATE INDEX bridge_facts_hash ON bridge_facts (hash);
-CREATE INDEX bridge_facts_state ON bridge_facts (state, han);
+CREATE INDEX bridge_facts_state ON bridge_facts (state);
 
 -- Secrets that one fact's wording gave away, so that they are masked wherever else they turn up.
 CREATE TABLE bridge_secrets (head TEXT, value TEXT, fact_id INTEGER, PRIMARY KEY (head, value, fact_id)) WITHOUT ROWID;
@@ -29,6 +29,8 @@ CREATE TABLE bridge_readings (
     prompt TEXT NOT NULL,
     at TEXT NOT NULL DEFAULT CURRENT_TIMESTAMP
 );
+-- Readings of texts that were edited away or removed, kept for a while in case the text returns.
+CREATE TABLE bridge_spare_readings (spare_id INTEGER PRIMARY KEY, hash TEXT NOT NULL UNIQUE, fact_id INTEGER NOT NULL);
 
 CREATE TABLE bridge_decisions (
     decision_id INTEGER PRIMARY KEY AUTOINCREMENT,
@@ -38,7 +40,9 @@ CREATE TABLE bridge_decisions (
     undone_at TEXT
 );
 -- The name keys that each standing decision speaks of.
-CREATE TABLE bridge_decision_keys (key TEXT, decision_id INTEGER, PRIMARY KEY (key, decision_id)) WITHOUT ROWID;
+CREATE TABLE bridge_decision_keys (
+    key TEXT, kind TEXT, decision_id INTEGER, PRIMARY KEY (key, kind, decision_id)
+) WITHOUT ROWID;
 CREATE INDEX bridge_decision_keys_decision ON bridge_decision_keys (decision_id);
 
 -- What the host's own rows said. It outlives the rows, which we may merge or normalise.
@@ -72,7 +76,7 @@ CREATE TABLE bridge_spellings (
 CREATE INDEX bridge_spellings_entity ON bridge_spellings (entity);
 CREATE TABLE bridge_spelling_keys (key TEXT, spelling_id INTEGER, PRIMARY KEY (key, spelling_id)) WITHOUT ROWID;
 CREATE INDEX bridge_spelling_keys_spelling ON bridge_spelling_keys (spelling_id);
--- Fact 0 stands for curation and decisions.
+-- From here on, a negative fact id stands for curation or a decision: see graph/sources.py.
 CREATE TABLE bridge_mentions (fact_id INTEGER, spelling_id INTEGER, PRIMARY KEY (fact_id, spelling_id)) WITHOUT ROWID;
 CREATE INDEX bridge_mentions_spelling ON bridge_mentions (spelling_id, fact_id);
 CREATE TABLE bridge_claims (
@@ -103,7 +107,7 @@ CREATE TABLE bridge_keys (key TEXT PRIMARY KEY, entity TEXT NOT NULL) WITHOUT RO
 CREATE INDEX bridge_keys_entity ON bridge_keys (entity);
 CREATE TABLE bridge_links (fact_id INTEGER, entity TEXT, PRIMARY KEY (fact_id, entity)) WITHOUT ROWID;
 CREATE INDEX bridge_links_entity ON bridge_links (entity, fact_id);
--- Claims between entities. Fact 0 is curation; a negative fact is a decision. Target '': the earlier values.
+-- Claims between entities. Target '': the earlier values.
 CREATE TABLE bridge_support (
     source TEXT, relation TEXT, target TEXT, fact_id INTEGER, ended INTEGER,
     PRIMARY KEY (source, relation, target, fact_id, ended)
@@ -123,7 +127,7 @@ CREATE INDEX bridge_edges_target ON bridge_edges (target, current);
 CREATE TABLE bridge_profiles (
     entity TEXT PRIMARY KEY,
     text TEXT NOT NULL,
-    basis TEXT,  -- a digest of the facts and edges that it describes; null until the host's text is dated
+    basis TEXT NOT NULL,  -- what it describes: a digest, or for the host's text the last fact and decision ids
     by TEXT NOT NULL,  -- model or host
     earlier TEXT NOT NULL DEFAULT ''  -- the host's text, once ours has replaced it
 ) WITHOUT ROWID;
@@ -145,7 +149,7 @@ CREATE INDEX bridge_index_links ON fact_entities (entity_id);
 CREATE INDEX bridge_index_relation_facts ON entity_relations (fact_id);
 CREATE INDEX bridge_index_relation_targets ON entity_relations (target_entity);
 
--- Origin: original (there when we first opened the store), host (added since) or ours.
+-- Origin: ours, host, original (the host's, and subject to the first clean-up) or spared (that was undone).
 CREATE TABLE bridge_seen_entities (
     entity_id INTEGER PRIMARY KEY,
     name, entity_type, aliases, description,

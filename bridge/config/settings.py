@@ -1,18 +1,23 @@
-"""The settings file, as one validated value."""
+"""The settings, as one validated value."""
 
-import os
-from pathlib import Path
 from typing import Annotated, Literal
 
 from msgspec import Meta, Struct, field
 
-Seconds = Annotated[float, Meta(gt=0)]
+# The upper bounds keep out `.inf`, and waits too long for a clock to hold.
+Seconds = Annotated[float, Meta(gt=0, le=1_000_000)]
+Delay = Annotated[float, Meta(ge=0, le=1_000_000)]
 Count = Annotated[int, Meta(ge=1)]
 Language = Literal["en", "zh"]
 
+# An address may hold a password, and a heartbeat's is one.
+_PRIVATE = {"token", "api_key", "url", "base_url", "heartbeat_url"}
+
 
 class Section(Struct, frozen=True, forbid_unknown_fields=True, kw_only=True):
-    pass
+    def __repr__(self) -> str:
+        shown = (name for name in self.__struct_fields__ if name not in _PRIVATE)
+        return f"{type(self).__name__}({', '.join(f'{name}={getattr(self, name)!r}' for name in shown)})"
 
 
 class MemorySettings(Section, frozen=True):
@@ -26,7 +31,7 @@ class TriliumSettings(Section, frozen=True):
     title: str | None = None
     timeout: Seconds = 30
     concurrency: Annotated[int, Meta(ge=1, le=16)] = 4
-    note_settle_seconds: Annotated[float, Meta(ge=0)] = 30
+    note_settle_seconds: Delay = 30
 
 
 class LlmSettings(Section, frozen=True):
@@ -38,7 +43,7 @@ class LlmSettings(Section, frozen=True):
     concurrency: Annotated[int, Meta(ge=1, le=16)] = 2
     batch_size: Annotated[int, Meta(ge=1, le=100)] = 16
     daily_tokens: Annotated[int, Meta(ge=0)] = 2_000_000
-    profile_delay_seconds: Annotated[float, Meta(ge=0)] = 60
+    profile_delay_seconds: Delay = 60
 
 
 class HermesSettings(Section, frozen=True):
@@ -56,7 +61,7 @@ class DaemonSettings(Section, frozen=True):
 
 class BackupSettings(Section, frozen=True):
     folder: str | None = None
-    every_hours: Annotated[float, Meta(ge=0)] = 24
+    every_hours: Delay = 24
     keep: Count = 7
 
 
@@ -83,7 +88,7 @@ class Settings(Section, frozen=True):
     trust: TrustSettings = field(default_factory=TrustSettings)
     http: HttpSettings = field(default_factory=HttpSettings)
 
-
-def data_folder() -> Path:
-    """Where the store lives when there is no Hermes."""
-    return Path(os.environ.get("XDG_DATA_HOME") or Path.home() / ".local/share") / "seraph-bridge"
+    def secrets(self) -> list[str]:
+        """What must never be printed or logged."""
+        values = (self.trilium and self.trilium.token, self.llm.api_key, self.http.token)
+        return [value for value in (*values, self.daemon.heartbeat_url) if value]

@@ -1,0 +1,122 @@
+"""The shape of the mapping files. docs/mappings.md explains each key."""
+
+from typing import Annotated, Literal
+
+from msgspec import Meta, Struct
+
+from bridge.config import Language
+
+Wording = dict[Language, str]
+Words = tuple[str, ...]
+Identifier = Annotated[str, Meta(pattern=r"^[a-z][a-z0-9_]*$", max_length=40)]
+
+
+class Entry(Struct, frozen=True, forbid_unknown_fields=True):
+    pass
+
+
+class EntityType(Entry, frozen=True):
+    name: str = ""
+    family: str = ""
+    """Types of one family are near enough for a model to confuse them."""
+    public: bool = False
+    """Whether its names are usually products or vendors, rather than the owner's own choice."""
+    folder: Wording = {}
+    label: Wording = {}
+    color: Annotated[str, Meta(pattern=r"^#?\w+$")] = "#868e96"
+    icon: Annotated[str, Meta(pattern=r"^[\w -]+$")] = "bx bx-shape-circle"
+    hint: str = ""
+    synonyms: Words = ()
+
+
+class Relation(Entry, frozen=True):
+    name: str = ""
+    forward: Wording = {}
+    backward: Wording = {}
+    hint: str = ""
+    source: Words = ()
+    """The usual types or families at this end, the likeliest first. None means any."""
+    target: Words = ()
+    rare_source: Words = ()
+    """Also allowed, but no reason to turn an edge round."""
+    rare_target: Words = ()
+    otherwise: Words = ()
+    """The relations that may be meant when the ends do not fit this one."""
+    single: bool = False
+    """Whether a source is expected to have one target of a family."""
+    dependent: Literal["source", "target"] | None = None
+    """The end that breaks when the other goes."""
+    asks: Words = ()
+    """Words of a question that this relation answers."""
+    synonyms: Words = ()
+    inverses: Words = ()
+
+
+class Expectation(Entry, frozen=True):
+    """Entities of these types should be the source of one of these relations."""
+
+    types: Words
+    any_of: Annotated[Words, Meta(min_length=1)]
+    ask: Wording
+    if_target_of: Words = ()
+    unless_target_of: Words = ()
+
+
+class Principle(Entry, frozen=True):
+    text: Wording
+    name: str = ""
+    expects: dict[str, Expectation] = {}
+    either: dict[str, Words] = {}
+    """By type, relations of which an entity should have only one."""
+
+
+class Hub(Entry, frozen=True):
+    relation: str
+    types: Words
+    name: str = ""
+
+
+class TypesFile(Entry, frozen=True):
+    fallback: str
+    types: dict[Identifier, EntityType]
+
+
+class RelationsFile(Entry, frozen=True):
+    relations: dict[Identifier, Relation]
+
+
+class PrinciplesFile(Entry, frozen=True):
+    principles: dict[str, Principle]
+    hubs: dict[str, Hub]
+    hub_degree: Annotated[int, Meta(ge=2)]
+
+
+class NoiseFile(Entry, frozen=True):
+    """Each list holds lines of words."""
+
+    types: Words
+    records: Words
+    extensions: Words
+    directories: Words
+    domain_endings: Words
+    units: Words
+    grammar: Words
+    kinds: Words
+    attributes: Words
+    places: Words
+    words: Words
+
+
+class Noise(Struct, frozen=True):
+    types: frozenset[str]
+    records: frozenset[str]
+    extensions: frozenset[str]
+    directories: frozenset[str]
+    domain_endings: frozenset[str]
+    units: frozenset[str]
+    grammar: frozenset[str]
+    kinds: frozenset[str]
+    attributes: frozenset[str]
+    places: frozenset[str]
+    words: frozenset[str]
+    """Every generic word, those of `grammar`, `kinds` and `attributes` included."""

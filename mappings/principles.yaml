@@ -1,0 +1,69 @@
+# How to model a homelab. Prompts quote each `text`; `review` checks the rules under it.
+# See docs/mappings.md.
+
+principles:
+  explore:
+    text:
+      en: >-
+        Look for what common sense says is missing: a service's host, a server's address, a project's
+        repository, a domain's target, a backup for data. Ask or find out; never invent.
+      zh: 主动补全常识上该有的信息：服务的主机、服务器的地址、项目的仓库、域名的指向、数据的备份。去问、去查，绝不编造。
+    expects:
+      service-host:
+        types: [service]
+        any_of: [runs_on, hosted_by, part_of]
+        unless_target_of: [hosted_by, member_of, part_of]
+        ask: {en: "Where does {name} run?", zh: "{name} 运行在哪台机器上？"}
+      server-address:
+        types: [server]
+        any_of: [has_ip]
+        ask: {en: "What is the address of {name}?", zh: "{name} 的 IP 地址是什么？"}
+      project-repo:
+        types: [project]
+        any_of: [has_repo]
+        ask: {en: "Which repository holds the code of {name}?", zh: "{name} 的代码在哪个仓库？"}
+      domain-target:
+        types: [domain]
+        any_of: [resolves_to, hosted_by]
+        ask: {en: "Which host does {name} resolve to, or which platform hosts it?", zh: "{name} 解析到哪台主机，或托管在哪个平台？"}
+      data-backup:
+        types: [server, device, service]
+        if_target_of: [stores_in]
+        any_of: [backs_up_to]
+        ask: {en: "{name} holds data. Where is it backed up?", zh: "{name} 存有数据，它备份到哪里？"}
+  roles:
+    text:
+      en: >-
+        One entity per role, linked: a project, its repository and its domain are three entities.
+      zh: 每个角色一个实体，再用关系连起来：项目、它的仓库和它的域名是三个实体。
+  no-summaries:
+    text:
+      en: No summary entities. Each domain or host stands alone, with its own edge.
+      zh: 不建汇总实体。每个域名、每台主机单独成一个实体，各有各的关系。
+  domains:
+    text:
+      en: A domain either resolves to a host or is hosted by a platform. Say which.
+      zh: 域名要么解析到主机，要么托管在平台上，要写明是哪一种。
+    either:
+      domain: [resolves_to, hosted_by]
+  hubs:
+    text:
+      en: Attach each thing to the hubs that it belongs to, such as its DNS provider, code host, vault or mesh VPN.
+      zh: 把每样东西连到它所属的枢纽上，例如 DNS 服务商、代码托管平台、密码库或组网。
+
+# Entities of the listed types are expected to have this relation to the hub, once some of them do.
+hubs:
+  Cloudflare: {relation: managed_by, types: [domain]}
+  GitHub: {relation: hosted_by, types: [repo]}
+  Vaultwarden: {relation: stores_in, types: [account]}
+  Bitwarden: {relation: stores_in, types: [account]}
+  1Password: {relation: stores_in, types: [account]}
+  Tailscale: {relation: member_of, types: [server]}
+  Headscale: {relation: member_of, types: [server]}
+  ZeroTier: {relation: member_of, types: [server]}
+  EasyTier: {relation: member_of, types: [server]}
+  NetBird: {relation: member_of, types: [server]}
+  WireGuard: {relation: member_of, types: [server]}
+
+# `review` suggests as a hub any entity that this many entities of one type are attached to in one way.
+hub_degree: 8
