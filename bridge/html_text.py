@@ -1,0 +1,120 @@
+"""HTML as the plain text that a reader would see."""
+
+import re
+from html.parser import HTMLParser
+from typing import NamedTuple
+
+_HEADINGS = {f"h{level}": level for level in range(1, 7)}
+_PARAGRAPHS = {"p", "div", "blockquote", "pre", "figure", "figcaption", "aside", "section", "article", "hr"}
+_GROUPS = {"ul", "ol", "dl", "table"}
+_LINES = {"br", "li", "dt", "dd", "tr", "caption", "summary"}
+_BLOCKS = {*_HEADINGS, *_PARAGRAPHS, *_GROUPS}
+_UNSEEN = {"script", "style", "title", "template"}
+
+_OPENING = re.compile(rf"\s*<(?:!doctype|html|body|{'|'.join(sorted(_BLOCKS))})[\s>]", re.IGNORECASE)
+
+
+class Block(NamedTuple):
+    """A heading, a paragraph, or a whole list or table."""
+
+    text: str
+    heading: int = 0
+    """A heading's level."""
+
+
+def looks_like_html(text: str) -> bool:
+    """Whether the text is a document as an editor saves it. A sentence that mentions a tag is not."""
+    return bool(_OPENING.match(text)) and "</" in text and text.rstrip().endswith(">")
+
+
+def to_text(html: str) -> str:
+    return "\n".join(block.text for block in to_blocks(html))
+
+
+def to_blocks(html: str) -> list[Block]:
+    reader = _Reader()
+    # The parser raises on a marked section that it does not know; browsers take those for comments.
+    reader.feed(html.replace("<![", "<!-["))
+    reader.close()
+    reader.end_block()
+    return reader.blocks
+
+
+class _Reader(HTMLParser):
+    def __init__(self) -> None:
+        super().__init__()
+        self.blocks: list[Block] = []
+        self._lines: list[str] = []
+        self._words: list[str] = []
+        self._bullet = ""
+        self._heading = 0
+        self._groups = 0
+        self._in_cell = self._in_pre = self._unseen = False
+        self._address = ""
+
+    def handle_starttag(self, tag: str, attrs: list[tuple[str, str | None]]) -> None:
+        self._break_at(tag)
+        values = dict(attrs)
+        if tag in _UNSEEN:
+            self._unseen = True
+        elif tag in _GROUPS:
+            self._groups += 1
+        elif tag in _HEADINGS and not self._groups:
+            self._heading = _HEADINGS[tag]
+        elif tag == "li" and not self._in_cell:
+            self._bullet = "  " * min(self._groups - 1, 8) + "- "
+        elif tag in ("td", "th"):
+            self._words.append(" | " if self._words else "")
+            self._in_cell = True
+        elif tag == "pre":
+            self._in_pre = True
+        elif tag == "input" and values.get("type") == "checkbox":
+            self._words.append("[x] " if "checked" in values else "[ ] ")
+        elif tag == "a":
+            address = values.get("href") or ""
+            self._address = address if address.startswith(("http://", "https://")) else ""
+
+    def handle_endtag(self, tag: str) -> None:
+        if tag in _UNSEEN:
+            self._unseen = False
+        elif tag in _GROUPS:
+            self._groups = max(self._groups - 1, 0)
+        elif tag == "a" and self._address:
+            self._words.append(f" ({self._address})")
+            self._address = ""
+        if tag in ("td", "th", "table"):
+            self._in_cell = False
+        self._break_at(tag)
+        if tag == "pre":
+            self._in_pre = False
+
+    def handle_data(self, data: str) -> None:
+        if self._unseen or (not self._words and data.isspace()):
+            return
+        if data.strip().rstrip("/") == self._address.rstrip("/") != "":
+            self._address = ""  # the link shows its own address
+        self._words.append(data)
+
+    def end_block(self) -> None:
+        self._end_line()
+        if self._lines:
+            self.blocks.append(Block("\n".join(self._lines), self._heading))
+        self._lines, self._heading = [], 0
+
+    def _break_at(self, tag: str) -> None:
+        if tag not in _BLOCKS and tag not in _LINES:
+            return
+        if self._in_cell and tag != "tr":
+            self._words.append(" ")
+        elif self._groups or tag in _LINES:
+            self._end_line()
+        else:
+            self.end_block()
+
+    def _end_line(self) -> None:
+        text = "".join(self._words)
+        text = text.strip("\r\n").rstrip() if self._in_pre else " ".join(text.split())
+        if text.strip("| "):
+            self._lines.append(self._bullet + text)
+            self._bullet = ""
+        self._words = []
