@@ -31,7 +31,7 @@ class _Complaint(msgspec.Struct):
 
 
 def server_address(url: str) -> str:
-    """Trilium's address, from any of the forms that people paste. It holds no password, so it may be shown."""
+    """Trilium's address, from any form that people paste. It holds no password, so it may be shown."""
     parts = urlsplit(url.strip())
     path = re.sub(r"/(etapi|login)$", "", parts.path.rstrip("/")).rstrip("/")
     return f"{parts.scheme}://{parts.netloc.rpartition('@')[2]}{path}"
@@ -79,7 +79,7 @@ class Transport:
         self._seconds = settings.timeout
         self._token = settings.token
         self._extensions = {"timeout": httpx.Timeout(settings.timeout).as_dict()}
-        # The bare pool, since httpx.Client spends CPU on cookies, redirects and logs that ETAPI has no use for.
+        # The bare pool, since httpx.Client spends CPU on cookies and redirects that ETAPI has no use for.
         # Plain HTTP has no certificate to check, and loading the authorities takes time and memory.
         self._pool = httpx.HTTPTransport(
             verify=self.address.startswith("https:"),
@@ -132,7 +132,7 @@ class Transport:
 
     def _cause(self, error: Exception) -> str:
         if isinstance(error, httpx.TimeoutException):
-            return f"did not answer within {self._seconds:g} s; check that it is running, or raise trilium.timeout"
+            return f"did not answer within {self._seconds:g} s; check on it, or raise trilium.timeout"
         if "CERTIFICATE_VERIFY_FAILED" in str(error):
             return "has a certificate that is not trusted; name its authority's file in SSL_CERT_FILE"
         if isinstance(error, httpx.ConnectError):
