@@ -1,6 +1,6 @@
 """What the settings say, and where they come from."""
 
-from bridge.config.loading import data_folder, default_config_path, load_settings
+from bridge.config.loading import data_folder, default_config_path, load_settings, variables_in_use
 from bridge.config.settings import (
     BackupSettings,
     DaemonSettings,
@@ -28,4 +28,5 @@ __all__ = [
     "data_folder",
     "default_config_path",
     "load_settings",
+    "variables_in_use",
 ]

@@ -51,6 +51,13 @@ def load_settings(path: Path | None = None) -> Settings:
     return convert(data, Settings, file)
 
 
+def variables_in_use(path: Path | None = None) -> list[str]:
+    """The variables that these settings may take a value from."""
+    file = path or default_config_path()
+    referred = REFERENCE.findall(str(read_yaml(file))) if file.exists() else []
+    return sorted({*VARIABLES.values(), *referred})
+
+
 def _variable(name: str) -> str | None:
     """From the environment, else from the systemd credential of that name."""
     if os.environ.get(name):

@@ -42,7 +42,7 @@ class LlmSettings(Section, frozen=True):
     timeout: Seconds = 120
     concurrency: Annotated[int, Meta(ge=1, le=16)] = 2
     batch_size: Annotated[int, Meta(ge=1, le=100)] = 16
-    daily_tokens: Annotated[int, Meta(ge=0)] = 2_000_000
+    daily_tokens: Annotated[int, Meta(ge=0)] | None = None
     profile_delay_seconds: Delay = 60
 
 
@@ -57,6 +57,7 @@ class DaemonSettings(Section, frozen=True):
     gesture_seconds: Seconds = 30
     reconcile_hours: Seconds = 6
     heartbeat_url: str | None = None
+    heartbeat_seconds: Seconds = 30
 
 
 class BackupSettings(Section, frozen=True):

@@ -1,6 +1,8 @@
 """Copies of the store, made and put back through SQLite's backup API, which is safe beside a live host."""
 
 import glob
+import os
+import shutil
 import sqlite3
 import time
 from contextlib import closing, suppress
@@ -10,10 +12,14 @@ from threading import Event
 
 from bridge.config import Settings
 from bridge.errors import StoreError
+from bridge.store import formats
+from bridge.store.sql import columns_of
 
 BUSY_SECONDS = 10
 _PAGES_AT_A_TIME = 4096
 _ABANDONED_SECONDS = 3600
+_TIME = "%Y%m%dT%H%M%S.%fZ"
+_TIME_PATTERN = "????????T??????.??????Z"
 
 
 def state_folder(store_path: Path) -> Path:
@@ -28,7 +34,7 @@ def backup_folder(settings: Settings, store_path: Path) -> Path:
 
 def back_up(store_path: Path, folder: Path, label: str, stop: Event | None = None) -> Path:
     """A verified copy that only its owner can read. It gets its name only once it is whole."""
-    target = folder / f"{store_path.stem}-{datetime.now(UTC):%Y%m%dT%H%M%S.%f}Z-{label}.db"
+    target = _new_name(store_path, folder, label)
     partial = target.with_suffix(".partial")
     try:
         folder.mkdir(mode=0o700, parents=True, exist_ok=True)
@@ -44,22 +50,88 @@ def back_up(store_path: Path, folder: Path, label: str, stop: Event | None = Non
         finally:
             partial.unlink(missing_ok=True)
     except (OSError, sqlite3.Error) as error:
-        cause = getattr(error, "strerror", None) or error
         remedy = (
-            "Run `seraph-bridge restore`" if _is_damage(error) else "Check that folder and its free space"
+            "run `seraph-bridge restore`" if _is_damage(error) else "check that folder and its free space"
         )
-        raise StoreError(f"Cannot back up {store_path} to {folder}: {cause}. {remedy}.") from None
+        raise StoreError(f"Cannot back up {store_path} to {folder}: {_cause(error)}; {remedy}.") from error
     return target
+
+
+def restore(backup: Path, store_path: Path, folder: Path) -> Path | None:
+    """Put a backup's content in the store. Returns the copy kept of what was there, if anything was."""
+    _check_backup(backup, store_path)
+    try:
+        kept = _keep_present(store_path, folder) if store_path.exists() else None
+        try:
+            _overwrite(store_path, backup)
+        except sqlite3.DatabaseError as error:
+            if not _is_damage(error):
+                raise
+            os.truncate(store_path, 0)  # SQLite will not even write over it
+            _overwrite(store_path, backup)
+    except (OSError, sqlite3.Error) as error:
+        raise StoreError(
+            f"Cannot restore {store_path}: {_cause(error)}; stop Hermes, check the disk, then try again."
+        ) from None
+    return kept
 
 
 def backups_of(store_path: Path, folder: Path, label: str = "*") -> list[Path]:
     """Oldest first."""
-    return sorted(folder.glob(f"{glob.escape(store_path.stem)}-????????T??????.??????Z-{label}.db"))
+    return sorted(folder.glob(f"{glob.escape(store_path.stem)}-{_TIME_PATTERN}-{label}.db"))
+
+
+def taken_at(backup: Path, store_path: Path) -> datetime:
+    moment = backup.name.removeprefix(f"{store_path.stem}-").partition("-")[0]
+    return datetime.strptime(moment, _TIME).replace(tzinfo=UTC)
 
 
 def rotate(store_path: Path, folder: Path, label: str, keep: int) -> None:
     for old in backups_of(store_path, folder, label)[:-keep]:
         old.unlink(missing_ok=True)
+
+
+def _new_name(store_path: Path, folder: Path, label: str) -> Path:
+    return folder / f"{store_path.stem}-{datetime.fromtimestamp(time.time(), UTC):{_TIME}}-{label}.db"
+
+
+def _check_backup(backup: Path, store_path: Path) -> None:
+    advice = "choose another from `seraph-bridge backup --list`"
+    try:
+        if backup.resolve(strict=True) == store_path.resolve():
+            raise StoreError(f"{backup} is the store itself; {advice}.")
+        with closing(_connect(backup)) as db:
+            _verify(db)
+            if not columns_of(db, "facts"):
+                raise StoreError(f"{backup} is not a backup of a memory store; {advice}.")
+            formats.version(db, backup)
+    except (OSError, sqlite3.Error) as error:
+        raise StoreError(f"Cannot restore from {backup}: {_cause(error)}; {advice}.") from None
+
+
+def _keep_present(store_path: Path, folder: Path) -> Path:
+    try:
+        with closing(_connect(store_path)) as db:
+            formats.version(db, store_path)  # never write over another program's database
+        return back_up(store_path, folder, "before-restore")
+    except (StoreError, sqlite3.DatabaseError) as error:
+        if not _is_damage(error.__cause__ or error):
+            raise
+    # The damaged bytes may still hold facts newer than any backup. This name is never listed as one.
+    kept = _new_name(store_path, folder, "damaged").with_suffix(".bytes")
+    folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+    shutil.copy(store_path, kept)
+    with suppress(FileNotFoundError):
+        shutil.copy(f"{store_path}-wal", f"{kept}-wal")
+    return kept
+
+
+def _overwrite(store_path: Path, backup: Path) -> None:
+    store_path.touch(mode=0o600)
+    with closing(_connect(backup)) as source, closing(_connect(store_path)) as store:
+        if not store_path.stat().st_size:
+            store.execute("PRAGMA journal_mode = WAL")
+        _copy(source, store)
 
 
 def _drop_abandoned(store_path: Path, folder: Path) -> None:
@@ -95,6 +167,10 @@ def _verify(db: sqlite3.Connection, stop: Event | None = None) -> None:
         raise sqlite3.DatabaseError(f"it fails the integrity check ({verdict.splitlines()[-1]})")
 
 
-def _is_damage(error: Exception) -> bool:
+def _cause(error: Exception) -> str:
+    return str(getattr(error, "strerror", None) or error)
+
+
+def _is_damage(error: BaseException) -> bool:
     """Locks, full disks and permissions raise a subclass."""
     return type(error) is sqlite3.DatabaseError
