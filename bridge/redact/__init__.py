@@ -14,7 +14,7 @@ VERSION = 1
 # Full-width sentence marks are left alone: they show where a value ends.
 _NARROW = {ord(char) + 0xFEE0: char for char in string.ascii_letters + string.digits + "#$%&*+-./=@^_~"}
 _WIDE = re.compile("[＃-～]")
-_RUN = re.compile(r"[!#-&*+\--9<-~]{6,}")
+_RUN = re.compile(r"(?<![!#-&*+\--9<-~])[!#-&*+\--9<-~]{6,}(?<!\.)")
 
 
 def find_secrets(text: str) -> list[str]:
@@ -28,7 +28,7 @@ def mask(text: str, known: Iterable[str] = ()) -> str:
     if spans:
         # A secret may be repeated without its wording. A plain word is more likely a name there.
         found = {value for start, end in spans if not (value := text[start:end]).isalpha()}
-        spans += (run.span() for run in _RUN.finditer(text) if run[0].rstrip(".") in found)
+        spans += (run.span() for run in _RUN.finditer(text) if run[0] in found)
     for value in filter(None, known):
         start = text.find(value)
         while start >= 0:

@@ -6,7 +6,8 @@ from collections.abc import Iterator
 from bridge.redact.values import Span, is_placeholder, is_random
 
 _VENDORS = r"""(?<![\w-])(
-    (?:sk|rk|pk)[-_](?:live|test|proj|ant|or)[-_][\w-]{8,} | sk-(?=[\w-]{0,40}[A-Z0-9])[\w-]{12,} | sk-[a-z]{20,}
+    (?:sk|rk|pk)[-_](?:live|test|proj|ant|or)[-_][\w-]{8,} | sk-(?=[\w-]{0,40}[A-Z0-9])[\w-]{12,}
+  | sk-[a-z]{20,}
   | (?:gh[pousr]|github_pat|hf|npm|gsk|r8|whsec|do[opr]_v1|shpat|dckr_pat|lin_api|ntn|glsa|sbp|tk)_
     (?=\w{0,40}[A-Z0-9]|[a-z]{20})\w{12,}
   | (?:gl(?:pat|rt|dt|ptt)|xox[abeprs]|xapp|tskey|GOCSPX|AGE-SECRET-KEY|nvapi|pplx|tvly)-[\w-]{10,}
@@ -17,6 +18,7 @@ _VENDORS = r"""(?<![\w-])(
   | \$(?:2[abxy]|argon2i?d?|apr1|[156y])\$[\w$./+=,]{12,}
 )"""
 _ARGUMENT = r"""(?:"([^"\n]{1,200})"|'([^'\n]{1,200})'|(?!-)([!#-&(-_a-~]+))"""
+_OPTIONS = r"[^\n|;]{0,200}?"
 _WEBHOOKS = (
     r"hooks\.slack\.com/services|discord(?:app)?\.com/api/webhooks|/bot/v2/hook|/api/push|/api/webhook"
     r"|hc-ping\.com|api\.day\.app|sctapi\.ftqq\.com"
@@ -42,19 +44,28 @@ _RULES = [
     (("sig",), r"(?i)[?&](?:x-amz-)?sig(?:n|nature)?=([\w%+/=-]{8,})"),
     (("authorization",), r"(?i)authorization[\"']?\s?[:=]\s?[\"']?(?:basic|bearer|token) ([\w.~+/=-]{6,})"),
     (("cookie",), r"(?i)cookie\s?[:：]\s?([\w.-]{1,50}=[!#-:<-~]+(?:; ?[\w.-]{1,50}=[!#-:<-~]+)*)"),
-    (("mysql", "mariadb"), rf"\b(?:mysql|mariadb)[^\n|;]{{0,120}}? -p(?!\d+:\d){_ARGUMENT}"),
-    (("sshpass", " login", "mongo"), rf"\b(?:sshpass|(?:docker|podman) login|mongo(?:sh|dump|restore))\b[^\n|;]{{0,120}}? -p ?{_ARGUMENT}"),
-    (("redis-cli",), rf"redis-cli\b[^\n|;]{{0,120}}? -a {_ARGUMENT}"),
-    (("ipmitool", "mosquitto_"), rf"(?:ipmitool|mosquitto_[ps]ub)\b[^\n|;]{{0,120}}? -P {_ARGUMENT}"),
-    (("curl",), rf"\bcurl\b[^\n|;]{{0,200}}? (?:-u ?|--user[ =])[\"']?[\w.@-]{{0,60}}:{_ARGUMENT}"),
+    (("mysql", "mariadb"), rf"\b(?:mysql|mariadb){_OPTIONS} -p(?!\d+:\d){_ARGUMENT}"),
+    (
+        ("sshpass", " login", "mongo"),
+        rf"\b(?:sshpass|(?:docker|podman) login|mongo\w*)\b{_OPTIONS} -p ?{_ARGUMENT}",
+    ),
+    (("redis-cli",), rf"redis-cli\b{_OPTIONS} -a {_ARGUMENT}"),
+    (("ipmitool", "mosquitto_"), rf"(?:ipmitool|mosquitto_[ps]ub)\b{_OPTIONS} -P {_ARGUMENT}"),
+    (("curl",), rf"\bcurl\b{_OPTIONS} (?:-u ?|--user[ =])[\"']?[\w.@-]{{0,60}}:{_ARGUMENT}"),
     (("htpasswd",), rf"htpasswd -\w{{0,4}}b\w{{0,4}} (?:\S{{0,99}}[/.]\S{{1,99}} )?\w{{1,40}} {_ARGUMENT}"),
+    (
+        ("admin", "root"),
+        r"(?<![\w/.:-])(?:admin|root)(?: / |:)(?=[^\s/]{0,30}\d)(?=\d*[A-Za-z])"
+        r"([\w!#$%&*+?^~-]{6,100})(?![\w@/:])",
+    ),
     (("chpasswd",), r"\w:([^\s\"']{1,100})[\"']? ?\| ?(?:sudo )?chpasswd"),
     (("identified",), r"(?i)identified (?:with \w{1,40} )?by ['\"]([^'\"\n]{1,200})"),
-]  # fmt: skip
+]
 
 _LONG_RUN = re.compile(r"[A-Za-z0-9+/_-]{24,}={0,2}")
 _PUBLIC = re.compile(
-    r"(?:ssh-\w+|nistp\d+|pub(?:lic)?[ _-]?key|公钥|fingerprint|指纹|sha\d+|\bid|\bp)\W{0,3}(?:is |是 ?|为 ?)?$"
+    r"(?:ssh-\w+|nistp\d+|pub(?:lic)?[ _-]?key|公钥|fingerprint|指纹|sha\d+|\bid|\bp)"
+    r"\W{0,3}(?:is |是 ?|为 ?)?$"
 )
 
 

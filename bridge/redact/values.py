@@ -1,4 +1,4 @@
-"""How much a string looks like a secret, taken by itself."""
+"""Where a value ends, and how much it looks like a secret when taken by itself."""
 
 import re
 from enum import IntEnum
@@ -11,14 +11,18 @@ class Look(IntEnum):
     """Says where a secret is or what it is like: a path, a variable, `disabled`, `SHA-256`."""
     WORD = 1
     """`swordfish`, but also `Vaultwarden`."""
-    ODD = 2
+    COMPOUND = 2
+    """`open-sesame`, but also `auto-refresh`."""
+    ODD = 3
     """`hunter2`, but also `node1`."""
-    STRONG = 3
+    LONG = 4
+    """`sunshine2024`, but also `backup-2024-01`."""
+    STRONG = 5
     """`Tr0ub4dor&3`: nothing would be named so."""
 
 
 _PLACEHOLDER = re.compile(
-    r"\$\{[^}]*\}|\$\(.*|\$[A-Z_]+[0-9]?|%\w+%|\{\{.*|<[^>]*>|\[(?:redacted|hidden|masked)\].*"
+    r"\$\{[^}]*\}|\$\(.*|\$[A-Z_]+[0-9]?|%\w+%|\{\{.*|<[^>]*>|.*\[(?:redacted|hidden|masked)\].*"
     r"|[*x•.…]{3,}|\W{1,3}|!secret|os\.(?:environ|getenv).*|process\.env.*"
 )
 _PLACE = re.compile(
@@ -29,7 +33,7 @@ _PLACE = re.compile(
     r"|\d{1,3}(?:\.\d{1,3}){3}(?:[:/]\d+)?"
 )
 _MEASURE = re.compile(
-    r"\d{1,3}(?:[.,]\d+)*|\d+(?:\.\d+)?-?(?:[smhdkw]|ms|min|[kmg]b|bits?|days?|hours?|chars?|characters?|digits?)"
+    r"\d\d?|\d+[.,][\d.,]+|\d+(?:\.\d+)?-?(?:[smhdkw]|ms|min|[kmg]b|bits?|days?|hours?|chars?|characters?|digits?)"
     r"|(?:19|20)\d\d[-/.]\d\d?(?:[-/.]\d\d?)?|v\d+(?:\.\d+)*",
     re.IGNORECASE,
 )
@@ -44,13 +48,35 @@ _TERM = re.compile(
     r"|insecure|private|public|optional|mandatory|necessary|unknown|forgotten|hidden|stolen|kept|known|stale|ok"
     r"|fine|good|bad|here|there|elsewhere|below|above|temporary|permanent|static|dynamic|identical|important"
     r"|sensitive|confidential|ready|active|live|dead|due|broken|local|offline|manual|automatic|enough|tbd|todo"
-    r"|[a-z]{2,}(?:[^e]ed|ing|ly|[ai]ble|less)",
+    r"|missing|pending|working|failing|expiring|(?:un)?(?:avail|read|guess|recover|configur|us)able"
+    r"|[a-z]{2,}[^e]ed",
     re.IGNORECASE,
 )
 _VARIABLE = re.compile(r"[A-Z]+(?:_[A-Z0-9]+)*_(?:PASS(?:WORD)?|PWD|TOKEN|KEY|SECRET|FILE)")
 _PIECE = re.compile(r"[A-Z]?[a-z]+|[A-Z]+|\d+")
 _MARK = re.compile(r"[!#$%&*+=?@^~]")
-_PLAIN = re.compile(r"[A-Za-z][a-z]*|[A-Z]+")
+_PLAIN = re.compile(r"[A-Za-z][a-z]*|[A-Z]+|\d{3}")
+
+_LONGEST = 300
+_VALUE = re.compile(
+    rf"[\"'`“‘「『]([^\n]{{1,{_LONGEST}}}?)[\"'`”’」』](?![A-Za-z0-9])"
+    rf"|((?:(?![,;&][\w.-]{{1,30}}=|</)[!-~¡-ɏ]){{1,{_LONGEST}}})"
+)
+_REST = re.compile(r"[!-~]+")
+_ITEM = re.compile(r"(?:, ?|[ 、，\n])(?![A-Z]?[a-z-]+\b(?!\d))([A-Za-z0-9-]{4,40})(?!\.?\w)", re.ASCII)
+_ENDS_CLAUSE = re.compile(r"[ \t]{0,9}(?:$|[\n\r.,;|)(，。；、）（！]|(?:and|but|for|on|now|since|until)\b)")
+_GRAMMAR = (
+    r"(?:the|an|in|on|at|of|to|by|as|is|are|was|be|not?|and|or|but|for|with|from|via|per|same|only|than|too"
+    r"|very|that|this|its?|my|y?our|his|her|their|every|each|all|any|inside|under|between|across|after|before"
+    r"|when|see|ask|what|whatever)\b"
+)
+_WORDS = re.compile(
+    rf"(?!{_GRAMMAR})[a-z]{{2,12}}(?: (?!{_GRAMMAR})[a-z]{{2,12}}){{2,23}}(?![\w-])", re.ASCII
+)
+# The characters left out are those of sentences about a password, such as 随机生成的 and 同上.
+_CHINESE = re.compile(
+    r"[^\x00-\x7f\W的了在不没同样空认随机存见个密位码么哪谁对错弱强必用过需能要]{3,12}(?=$|[，。；\n])"
+)
 
 
 def is_placeholder(value: str) -> bool:
@@ -58,7 +84,9 @@ def is_placeholder(value: str) -> bool:
 
 
 def look_of(value: str) -> Look:
-    if not value or any(shape.fullmatch(value) for shape in (_PLACEHOLDER, _PLACE, _MEASURE, _TERM, _VARIABLE)):
+    if not value or any(
+        shape.fullmatch(value) for shape in (_PLACEHOLDER, _PLACE, _MEASURE, _TERM, _VARIABLE)
+    ):
         return Look.INNOCENT
     if _PLAIN.fullmatch(value):
         return Look.WORD
@@ -68,7 +96,11 @@ def look_of(value: str) -> Look:
     mixed_case = value not in (value.lower(), value.upper())
     if len(value) >= 8 and lettered and (_MARK.search(value) or (numbers and mixed_case) or numbers > 2):
         return Look.STRONG
-    return Look.STRONG if len(value) >= 20 and (numbers or mixed_case) else Look.ODD
+    if len(value) >= 20 and (numbers or mixed_case):
+        return Look.STRONG
+    if len(value) >= 12 and numbers:
+        return Look.LONG
+    return Look.ODD if numbers or len(pieces) > 2 or _MARK.search(value) else Look.COMPOUND
 
 
 def is_random(value: str) -> bool:
@@ -78,3 +110,36 @@ def is_random(value: str) -> bool:
     pieces = _PIECE.findall(value)
     wordy = sum(len(piece) for piece in pieces if len(piece) > 3 and piece[1:].islower())
     return len(pieces) * 3 > len(value) and wordy * 2 < len(value)
+
+
+def value_at(text: str, start: int, least: Look, *, in_prose: bool = True) -> list[Span]:
+    """The value that starts here, if it looks enough like a secret. In prose, a word must end its clause."""
+    match = _VALUE.match(text, start)
+    if not match:
+        return []
+    if quoted := match[1]:
+        return [match.span(1)] if look_of(quoted) >= (least if least > Look.ODD else Look.WORD) else []
+    value = match[2].rstrip(".,;:\"'`")
+    for opening, closing in ("()", "[]", "{}"):
+        value = value if opening in value else value.rstrip(closing + "\"'")
+    look = look_of(value)
+    if look < least:
+        return []
+    if len(match[2]) == _LONGEST and (rest := _REST.match(text, match.end())):
+        return [(start, rest.end())]
+    spans = [(start, start + len(value))]
+    # Recovery codes come in lists, and some keys are written in groups.
+    while (item := _ITEM.match(text, spans[-1][1])) and len(item[1]) == len(value):
+        spans.append(item.span(1))
+    if look == Look.WORD and in_prose and len(spans) == 1:
+        return spans if _ENDS_CLAUSE.match(text, spans[0][1]) and not re.fullmatch(_GRAMMAR, value) else []
+    return spans
+
+
+def phrase_at(text: str, start: int) -> list[Span]:
+    """Several words with no grammar among them, or a few Chinese characters that describe nothing."""
+    if words := _WORDS.match(text, start):
+        first, *others = words[0].split()
+        return [words.span()] if len(others) > 2 or look_of(first) else []
+    chinese = _CHINESE.match(text, start)
+    return [chinese.span()] if chinese else []

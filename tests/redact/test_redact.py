@@ -73,6 +73,13 @@ CI pushes with «ghp_FAKEfake0000FAKEfake0000» now
 it answered «eyJhbGciOiJub25lIn0.eyJzdWIiOiIxIn0.c2ln»
 paste «q8Zr3LmX0vTb7KpW2nYc5HdJ9sFg» into the form
 «-----BEGIN OPENSSH PRIVATE KEY-----\\nZmFrZQ\\n-----END OPENSSH PRIVATE KEY-----» opens node1
+Grafana (admin / «grafana123») runs on mon1
+username alice password «wonderland»
+The router's password's «hunter2».
+The sudo password on web1 and web2 is «butterfly» until Monday.
+The network uses WPA2 with key «sunshine2024»
+MariaDB root 密码 «rootroot»
+密码是«123»。
 路由器密码是«admin888»，地址192.168.1.1。
 数据库密码：«Abc@2024»。
 root密码«Passw0rd!»别外传
@@ -136,6 +143,8 @@ mysql runs on db1 -p 3306
 The disk is 3f2504e0-4f89-11d3-9a0c-0305e82c3301.
 It runs Meta-Llama-3-8B-Instruct-Q4_K_M and AbstractSingletonProxyFactoryBean.
 task-scheduler-prod-01 uses sk-learn
+The token on ci expires when the host is node2.
+We sign in with the password manager on node2.
 密码存在 Vaultwarden 里。
 密码都放在nas01上的KeePassXC里。
 密码是随机生成的。
