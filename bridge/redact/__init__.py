@@ -13,7 +13,8 @@ VERSION = 1
 
 # Full-width sentence marks are left alone: they show where a value ends.
 _NARROW = {ord(char) + 0xFEE0: char for char in string.ascii_letters + string.digits + "#$%&*+-./=@^_~"}
-_WIDE = re.compile("[＃-～]")
+_NARROW |= {0xA0: " ", 0x3000: " "}
+_WIDE = re.compile("[\xa0\u3000＃-～]")
 _RUN = re.compile(r"(?<![!#-&*+\--9<-~])[!#-&*+\--9<-~]{6,}(?<!\.)")
 
 
