@@ -6,7 +6,7 @@ from sqlite3 import Connection
 
 from msgspec import Struct
 
-from bridge.errors import NotFoundError
+from bridge.store.facts import require
 from bridge.store.queue import Work, push_selected
 from bridge.store.sql import EACH, get_meta, listed, scalar, set_meta
 
@@ -35,7 +35,9 @@ def feedback(db: Connection, fact_id: int, helpful: bool, reason: str) -> Change
     """Count one vote. The reason says where it came from, such as `ticked in Trilium`."""
     old = _trust(db, fact_id)
     if helpful:
-        db.execute("UPDATE facts SET helpful_count = coalesce(helpful_count, 0) + 1 WHERE fact_id = ?", (fact_id,))
+        db.execute(
+            "UPDATE facts SET helpful_count = coalesce(helpful_count, 0) + 1 WHERE fact_id = ?", (fact_id,)
+        )
         return _move(db, fact_id, old, old + HELPFUL_STEP * (1 - old), f"helpful: {reason}", _now())
     db.execute(
         "INSERT INTO bridge_trust (fact_id, unhelpful) VALUES (?, 1) "
@@ -59,7 +61,10 @@ def use(db: Connection, fact_id: int, reason: str) -> None:
         return
     now, old = _now(), _trust(db, fact_id)
     today = now.date().isoformat()
-    if old >= USE_CEILING or scalar(db, "SELECT used_on FROM bridge_trust WHERE fact_id = ?", fact_id) == today:
+    if (
+        old >= USE_CEILING
+        or scalar(db, "SELECT used_on FROM bridge_trust WHERE fact_id = ?", fact_id) == today
+    ):
         return
     # Otherwise a month of daily retrievals would undo the vote of someone who found the fact wrong.
     votes = totals(db, [fact_id])[fact_id]
@@ -86,8 +91,15 @@ def totals(db: Connection, fact_ids: Iterable[int]) -> dict[int, Totals]:
 def changes(db: Connection, fact_id: int) -> list[Change]:
     """Why a fact's trust is what it is, oldest change first."""
     _trust(db, fact_id)
-    query = "SELECT fact_id, old, new, reason, at FROM bridge_trust_changes WHERE fact_id = ? ORDER BY change_id"
+    query = (
+        "SELECT fact_id, old, new, reason, at FROM bridge_trust_changes WHERE fact_id = ? ORDER BY change_id"
+    )
     return [Change(*row) for row in db.execute(query, (fact_id,))]
+
+
+def recall_is_noted(db: Connection) -> bool:
+    """Whether this hour's recalls are on record, so that a prefetch need not write on every turn."""
+    return (last_recall(db) or "").startswith(_now().strftime("%Y-%m-%d %H"))
 
 
 def note_recall(db: Connection) -> None:
@@ -100,13 +112,6 @@ def last_recall(db: Connection) -> str | None:
     return at
 
 
-def purge(db: Connection, fact_ids: Iterable[int]) -> None:
-    """Drop the records of facts that are gone."""
-    gone = listed(fact_ids)
-    db.execute(f"DELETE FROM bridge_trust WHERE fact_id IN {EACH}", (gone,))
-    db.execute(f"DELETE FROM bridge_trust_changes WHERE fact_id IN {EACH}", (gone,))
-
-
 def _now() -> datetime:
     return datetime.now(UTC)
 
@@ -116,10 +121,10 @@ def _timestamp(moment: datetime) -> str:
 
 
 def _trust(db: Connection, fact_id: int) -> float:
-    query = f"SELECT CAST(coalesce(trust_score, 0.5) AS REAL) FROM facts WHERE fact_id IN {EACH}"
-    trust: float | None = scalar(db, query, listed([fact_id]))
-    if trust is None:
-        raise NotFoundError(f"There is no fact {fact_id}. `seraph-bridge recall` shows each fact's id.")
+    require(db, fact_id)
+    trust: float = scalar(
+        db, "SELECT CAST(coalesce(trust_score, 0.5) AS REAL) FROM facts WHERE fact_id = ?", fact_id
+    )
     return trust
 
 

@@ -1,0 +1,64 @@
+"""Our full-text index: keeping it true to the facts, and asking it for fact ids."""
+
+from sqlite3 import Connection
+
+from msgspec.json import decode
+
+from bridge.core.context import Context
+from bridge.html_text import looks_like_html, to_text
+from bridge.recall.terms import cut
+from bridge.store import queue
+from bridge.store.database import transaction
+from bridge.store.queue import Work
+from bridge.store.sql import EACH, listed, scalar
+
+_BATCH = 500
+
+Source = tuple[str, str]
+"""A fact's content and tags."""
+
+
+def update_index(ctx: Context) -> None:
+    """Index the facts that were added, edited or removed since the last call."""
+    with ctx.store.session() as db:
+        while ids := queue.peek(db, Work.INDEX, _BATCH):
+            # Cutting takes longer than writing, so doing it with no lock held gives the host its turn.
+            sources = _sources(db, ids)
+            rows = {fact_id: _row(*source) for fact_id, source in sources.items()}
+            with transaction(db, write=True):
+                now = _sources(db, ids)
+                done = [fact_id for fact_id in ids if now.get(fact_id) == sources.get(fact_id)]
+                db.executemany("DELETE FROM bridge_search WHERE rowid = ?", [(fact_id,) for fact_id in done])
+                db.executemany(
+                    "INSERT INTO bridge_search (rowid, words, parts) VALUES (?, ?, ?)",
+                    [(fact_id, *rows[fact_id]) for fact_id in done if fact_id in rows],
+                )
+                queue.drop(db, Work.INDEX, done)
+
+
+def _sources(db: Connection, ids: list[int]) -> dict[int, Source]:
+    rows = db.execute(
+        "SELECT fact_id, coalesce(CAST(content AS TEXT), ''), coalesce(CAST(tags AS TEXT), '') "
+        f"FROM bridge_facts WHERE fact_id IN {EACH}",
+        (listed(ids),),
+    )
+    return {fact_id: (content, tags) for fact_id, content, tags in rows}
+
+
+def _row(content: str, tags: str) -> tuple[str, str]:
+    words, parts = cut(f"{to_text(content) if looks_like_html(content) else content}\n{tags}")
+    return " ".join(words), " ".join(parts)
+
+
+def any_of(phrases: tuple[str, ...]) -> str:
+    """An FTS5 expression. Terms hold no quotes, so nothing in a query can become syntax."""
+    quoted = (f'"{phrase[:-1]}"*' if phrase.endswith("*") else f'"{phrase}"' for phrase in phrases)
+    return f"({' OR '.join(quoted)})"
+
+
+def matches(db: Connection, expression: str, limit: int = -1) -> list[int]:
+    """The facts that match, newest first."""
+    inner = "SELECT rowid AS id FROM bridge_search WHERE bridge_search MATCH ? ORDER BY rowid DESC LIMIT ?"
+    return decode(
+        scalar(db, f"SELECT json_group_array(id) FROM ({inner})", expression, limit), type=list[int]
+    )
