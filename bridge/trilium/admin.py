@@ -1,4 +1,4 @@
-"""The attended calls, made through trilium-py. It has no timeouts and hides errors, so each is checked here."""
+"""The attended calls, made through trilium-py. It has no timeouts and hides errors, so each is checked."""
 
 import tempfile
 import threading

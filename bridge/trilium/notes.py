@@ -24,6 +24,7 @@ class Note(Struct, frozen=True, gc=False):
     mime: str
     blob_id: str = field(name="blobId")
     protected: bool = field(name="isProtected")
+    created: str = field(name="utcDateCreated")
     modified: str = field(name="utcDateModified")
     """Moves with the title and the content, but not with attributes."""
     parents: tuple[str, ...] = field(name="parentNoteIds")

@@ -2,6 +2,7 @@
 
 import copy
 import gzip
+import hashlib
 import io
 import json
 import socket
@@ -216,7 +217,10 @@ class _Handler(BaseHTTPRequestHandler):
             self.close_connection = True
             return
         content_type, data = _encode(reply)
-        head = f"HTTP/1.1 {status} -\r\nContent-Type: {content_type}\r\n"
+        tag = f'W/"{hashlib.sha1(data).hexdigest()}"'
+        if self.command == "GET" and status == 200 and self.headers["If-None-Match"] == tag:
+            status, data = 304, b""
+        head = f"HTTP/1.1 {status} -\r\nContent-Type: {content_type}\r\nETag: {tag}\r\n"
         if len(data) > 20_000 and "gzip" in self.headers.get("Accept-Encoding", ""):
             head, data = f"{head}Content-Encoding: gzip\r\n", gzip.compress(data, 1)
         self.wfile.write(f"{head}Content-Length: {len(data)}\r\n\r\n".encode() + data)

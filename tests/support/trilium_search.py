@@ -55,7 +55,7 @@ def _descend(tree, note_id, path, depths):
         raise Complaint(500, "GENERIC", "Maximum call stack size exceeded")
     if note_id in tree.notes:
         depths[note_id] = min(len(path), depths.get(note_id, len(path)))
-        for child in tree.notes[note_id].children:
+        for child in tree.notes[note_id].children + tree.notes[note_id].forgotten_children:
             _descend(tree, child, (*path, note_id), depths)
 
 
@@ -101,6 +101,10 @@ class _Parser:
         return lambda note: bool(values(note)) != ("!" in word)
 
     def _values(self, word):
+        if word == "note.relationcountincludinglinks":
+            return lambda note: [
+                str(sum(each["type"] == "relation" for each in self._tree.all_attributes(note)))
+            ]
         if word.startswith("note."):
             return _PROPERTIES[word.removeprefix("note.")]
         wanted = ({"#": "label", "~": "relation"}[word[0]], word[1:].removesuffix(".noteid"))

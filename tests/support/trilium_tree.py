@@ -57,6 +57,8 @@ class StoredNote:
     children: list = field(default_factory=list)
     owned: list = field(default_factory=list)
     inbound: list = field(default_factory=list)
+    forgotten_children: list = field(default_factory=list)
+    """Only a search still finds these."""
 
     def values(self, name):
         return [each["value"] for each in self.owned if each["name"] == name]
@@ -138,8 +140,16 @@ class Tree:
         note = StoredNote(
             body.get("noteId") or self._new_id(), body["title"], body["type"], mime, body["content"]
         )
+        if live := self.notes.get(note.id):
+            note.forgotten_children = live.children
         self.notes[note.id] = note
         branch = self._attach(note.id, body["parentNoteId"], body)
+        for each in self.all_attributes(self.notes[body["parentNoteId"]]):
+            if each["name"].startswith("child:"):
+                copied = {key: each[key] for key in ("type", "value", "isInheritable")}
+                self.create_attribute(
+                    {**copied, "noteId": note.id, "name": each["name"].removeprefix("child:")}
+                )
         return {"note": self.describe(note), "branch": branch}
 
     def patch_note(self, note_id, body):

@@ -1,6 +1,7 @@
 """What the bridge relies on in ETAPI, asked of the stand-in and, if one is named, of a real Trilium."""
 
 import json
+import time
 from pathlib import Path
 
 import httpx
@@ -172,3 +173,29 @@ def test_links_in_content_come_and_go_as_relations(etapi, home):
     assert [note.id for note in etapi.search(f"~internalLink.noteId = '{target}'", home)] == [source]
     etapi.set_content(source, "")
     assert etapi.note(source).own_attributes == []
+
+
+def test_a_child_label_is_copied_to_new_children(etapi, home):
+    add_label(etapi, home, "child:readOnly")
+    assert etapi.note(write_note(etapi, home, "child")).label("readOnly")
+
+
+def test_a_search_can_count_relations_and_leave_out_a_label(etapi, home):
+    related, labelled = (
+        write_note(etapi, home, "related"),
+        write_note(etapi, home, "labelled", labels=["ours"]),
+    )
+    write_note(etapi, home, "plain")
+    for note_id in (related, labelled):
+        add_relation(etapi, note_id, "knows", home)
+    assert [note.id for note in etapi.search("note.relationCountIncludingLinks > 0 and #!ours", home)] == [
+        related
+    ]
+    assert len(list(etapi.search("#!ours", home))) == 3
+
+
+def test_a_note_made_again_under_its_id_has_a_new_creation_time(etapi, home):
+    first = etapi.create_note(home, new_id(), "first")
+    etapi.delete_note(first.id)
+    time.sleep(0.002)  # times are in milliseconds
+    assert etapi.create_note(home, first.id, "second").created > first.created
