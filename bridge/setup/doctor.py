@@ -1,0 +1,219 @@
+"""Checks of an installation. None of them writes to the store or to Trilium."""
+
+import os
+import shutil
+from collections.abc import Callable, Iterator
+from pathlib import Path
+from typing import Literal
+
+from msgspec import Struct
+
+from bridge.config import TriliumSettings
+from bridge.core.context import Context
+from bridge.daemon.health import load_health
+from bridge.daemon.locks import daemon_is_running
+from bridge.daemon.unit import installed_units
+from bridge.errors import BridgeError, StoreError, TriliumError
+from bridge.extract import check_model
+from bridge.llm.endpoint import find_endpoint
+from bridge.mirror.older import refuse_nesting
+from bridge.setup import seraph
+from bridge.store import formats, vectors
+from bridge.store.sql import scalar
+from bridge.trilium.client import Etapi
+
+Level = Literal["ok", "warning", "failed"]
+Lines = Iterator[tuple[Level, str]]
+Check = Callable[[Context], Lines]
+
+
+class Finding(Struct, frozen=True):
+    part: str
+    level: Level
+    message: str
+
+
+def examine(ctx: Context, checks: dict[str, Check]) -> Iterator[Finding]:
+    """One part's failure does not stop the others' checks, and is not told twice."""
+    failures = set()
+    for part, check in checks.items():
+        try:
+            for level, message in check(ctx):
+                yield Finding(part, level, message)
+        except BridgeError as error:
+            if str(error) not in failures:
+                failures.add(str(error))
+                yield Finding(part, "failed", str(error))
+
+
+def _settings(ctx: Context) -> Lines:
+    ctx.ontology.check()
+    path = ctx.config_path
+    if not path or not path.is_file():
+        yield "warning", "There is no settings file, so the defaults apply; `seraph-bridge init` writes one."
+    elif path.stat().st_mode & 0o044 and any(
+        each.encode() in path.read_bytes() for each in ctx.settings.secrets()
+    ):
+        yield "warning", f"{path} holds a token that other users can read; run `chmod 600` on it."
+    else:
+        yield "ok", str(path)
+
+
+def _hermes(ctx: Context) -> Lines:
+    if not (hermes := ctx.hermes):
+        yield (
+            "ok",
+            "Not found, so facts come from `add`, `import` and Trilium. If you run it, set HERMES_HOME.",
+        )
+    elif not hermes.memory_provider:
+        yield "warning", f"{hermes.home} has no memory provider; run `seraph-bridge provider install`."
+    elif hermes.store_path.resolve() != ctx.store.path.resolve():
+        yield "warning", f"Hermes writes to {hermes.store_path}, another store; set memory.path to it."
+    else:
+        yield "ok", f"{hermes.home}, with the memory provider {hermes.memory_provider}"
+
+
+def _store(ctx: Context) -> Lines:
+    path = ctx.store.path
+    if not os.path.lexists(path):
+        yield (
+            "warning",
+            f"There is no store at {path} yet; `add` or `sync` starts one, or correct memory.path.",
+        )
+        return
+    with ctx.store.connect() as db:
+        adopted = formats.version(db, path)
+        if scalar(db, "PRAGMA quick_check(1)") != "ok":
+            raise StoreError(f"The store {path} is damaged; stop Hermes and run `seraph-bridge restore`.")
+        facts = 0 if formats.is_blank(db) else scalar(db, "SELECT count(*) FROM facts")
+    yield "ok", f"{path}: {facts:,} facts{'' if adopted else ', never synced'}"
+    yield from _room_to_write(path.resolve())
+
+
+def _room_to_write(path: Path) -> Lines:
+    if not os.access(path, os.W_OK) or not os.access(path.parent, os.W_OK):
+        yield "failed", "This user cannot write to the store or its folder; run as the user that owns them."
+    elif path.stat().st_uid != os.geteuid():
+        yield (
+            "warning",
+            "Another user owns the store, and our files beside it could lock them out; run as them.",
+        )
+    if shutil.disk_usage(path.parent).free < 2 * path.stat().st_size:
+        yield "warning", "The disk has too little room for a backup of the store; free some space."
+
+
+def _vectors(ctx: Context) -> Lines:
+    if not ctx.store.path.exists():
+        return
+    with ctx.store.connect() as db:
+        formats.version(db, ctx.store.path)
+        if formats.is_blank(db):
+            return
+        form, broken = vectors.file_form(db), len(vectors.broken(db))
+    if broken:
+        yield (
+            "warning",
+            f"{broken:,} facts have none, or one of the wrong size; run `seraph-bridge sync --full`.",
+        )
+    if not form:
+        return
+    dim, compact = form
+    hermes = (
+        ctx.hermes if ctx.hermes and ctx.hermes.store_path.resolve() == ctx.store.path.resolve() else None
+    )
+    if hermes and hermes.hrr_dim != dim:
+        yield (
+            "failed",
+            f"They have {dim} dimensions but Hermes expects {hermes.hrr_dim}; set its hrr_dim to {dim}.",
+        )
+    elif hermes and compact and hermes.memory_provider == "holographic":
+        yield "warning", "Some are in the HRR1 form, which Holographic 0.19 cannot read; upgrade Hermes."
+    elif not broken:
+        yield "ok", f"{dim} dimensions, {'HRR1' if compact else 'float64'}"
+
+
+def _seraph(ctx: Context) -> Lines:
+    warnings = [seraph.extraction_warning(ctx.hermes)]
+    if ctx.store.path.exists():
+        with ctx.store.connect() as db:
+            warnings.append(seraph.queue_warning(db))
+    for warning in filter(None, warnings):
+        yield "warning", warning
+
+
+def reach_trilium(settings: TriliumSettings) -> str:
+    """Says where the mirror goes, or raises."""
+    with Etapi(settings) as etapi:
+        version, parent = etapi.version(), etapi.note(settings.parent)
+        if parent is None:
+            raise TriliumError(f"Trilium has no note {settings.parent}; set trilium.parent to a note's id.")
+        refuse_nesting(etapi, settings.parent)
+        return f'Trilium {version} at {etapi.address}; the mirror goes under "{parent.title}"'
+
+
+def _trilium(ctx: Context) -> Lines:
+    if ctx.settings.trilium:
+        yield "ok", reach_trilium(ctx.settings.trilium)
+    else:
+        yield "warning", "Not configured, so there is no mirror; `seraph-bridge init` connects one."
+
+
+def _destination(ctx: Context) -> Lines:
+    if not ctx.settings.llm.enabled:
+        yield "ok", "Switched off by llm.enabled, so no fact is sent anywhere."
+    elif not (endpoint := find_endpoint(ctx.settings)):
+        yield (
+            "warning",
+            "None found, so facts wait unread; set llm.base_url and llm.model, or run `hermes model`.",
+        )
+    else:
+        where = " on this machine" if endpoint.local else ""
+        yield (
+            "ok",
+            f"Facts are sent, with secrets masked, to {endpoint.label}{where} (from {endpoint.origin}).",
+        )
+        if endpoint.note:
+            yield "warning", f"{endpoint.note} To choose another, set llm.base_url and llm.model."
+
+
+def _model(ctx: Context) -> Lines:
+    yield from _destination(ctx)
+    if find_endpoint(ctx.settings):
+        check_model(ctx)
+        yield "ok", "It answers."
+
+
+def _service(ctx: Context) -> Lines:
+    units = installed_units()
+    if daemon_is_running(ctx.store.path):
+        yield "ok", "The daemon is running."
+        for fault in load_health(ctx.store.path).by_part().values():
+            yield "failed", f"Since {fault.since}: {fault.message}"
+    elif units:
+        systemctl = "systemctl --user" if units[0].parent.name == "user" else "sudo systemctl"
+        yield "warning", f"{units[0]} is installed but not running; run `{systemctl} start seraph-bridge`."
+    else:
+        yield (
+            "warning",
+            "The daemon is not running; install it with `seraph-bridge service --user --install`.",
+        )
+
+
+LOCAL_CHECKS: dict[str, Check] = {
+    "hermes": _hermes,
+    "store": _store,
+    "seraph": _seraph,
+    "model": _destination,
+}
+"""Those that ask no server."""
+
+CHECKS: dict[str, Check] = {
+    "settings": _settings,
+    "hermes": _hermes,
+    "store": _store,
+    "vectors": _vectors,
+    "seraph": _seraph,
+    "trilium": _trilium,
+    "model": _model,
+    "service": _service,
+}
