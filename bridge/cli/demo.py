@@ -80,9 +80,7 @@ def demo_command(trilium: bool, remove: bool, language: Language | None, output:
     if sync.problems:
         raise BridgeError(" ".join(sync.problems))
 
-    say(
-        f"{facts} facts about an invented homelab, in Chinese and English, gave {entities} entities and {edges} edges."
-    )
+    say(f"{facts} Chinese and English facts on an invented homelab: {entities} entities, {edges} edges.")
     say("The replies are recorded and model-written: no model was called, and no real store was touched.")
     say(f"\nOpen the graph: {output.absolute()}")
     if trilium:

@@ -63,7 +63,8 @@ _TO = re.compile(r"(?:(?!\.\s)[^\n,;，。]){0,70}? to ")
 _BESIDE = re.compile(r"[ \t]{0,9}(?:[(（>]|用|使用)?\s?")
 _PAIR = re.compile(r"(?:with |as |using )?[\w.@-]{1,40}(?: ?/ ?|:)(?!/)", re.ASCII)
 _NAMES_IT = re.compile(
-    r"(?:(?<=\s)(?:is|as) (?:the|my|our|its|a) (?:[\w'-]{1,20} ){0,3}|(?:作为|当作?|就?是)[^\s，。；]{0,8} ?)$"
+    r"(?:(?<=\s)(?:is|as) (?:the|my|our|its|a) (?:[\w'-]{1,20} ){0,3}"
+    r"|(?:作为|当作?|就?是)[^\s，。；]{0,8} ?)$"
 )
 _ELSEWHERE = re.compile(
     r"(?:\b(?:in|on|at|by|from|via|for|of|into|under|to|as|commit|sha\d*|id|fingerprint|user|named|called)"

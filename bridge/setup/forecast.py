@@ -28,7 +28,7 @@ def forecast(ctx: Context) -> Iterator[str]:
         yield f"Back up the store to {backup_folder(ctx.settings, path)}, and add our tables to it."
     yield _reading(ctx, unread, characters)
     if entities and not adopted:
-        yield f"Sort its {entities:,} entities: keep the typed ones, set junk aside. One `undo` takes that back."
+        yield f"Sort its {entities:,} entities: keep the typed ones and set junk aside, which `undo` reverses."
     if ctx.settings.trilium:
         yield f"Keep a note in Trilium for each of the {facts:,} facts and for each entity, under one root."
 
@@ -42,4 +42,5 @@ def _reading(ctx: Context, facts: int, characters: int) -> str:
         return f"Ask no model, at no cost; {facts:,} facts wait for one."
     cost = estimate_cost(ctx, facts, characters)
     price = "" if endpoint.local else f" (${max(0.01, cost.tokens / 1e6):.2f} at $1 per million)"
-    return f"Have {endpoint.label} read {facts:,} facts: about {cost.calls:,} calls and {cost.tokens:,} tokens{price}."
+    usage = f"about {cost.calls:,} calls and {cost.tokens:,} tokens"
+    return f"Have {endpoint.label} read {facts:,} facts: {usage}{price}."

@@ -1,0 +1,40 @@
+import pytest
+from click.testing import CliRunner
+
+from bridge.cli import cli
+from tests.support.fake_model import FakeModel
+from tests.support.fake_trilium import FakeTrilium
+
+
+@pytest.fixture
+def model():
+    with FakeModel() as server:
+        yield server
+
+
+@pytest.fixture
+def trilium():
+    with FakeTrilium() as server:
+        yield server
+
+
+@pytest.fixture
+def hermes(tmp_path, monkeypatch):
+    """An empty Hermes home, which the commands will find."""
+    home = tmp_path / "hermes"
+    home.mkdir()
+    monkeypatch.setenv("HERMES_HOME", str(home))
+    return home
+
+
+@pytest.fixture
+def run(tmp_path, monkeypatch):
+    """A command with no --config, in a folder of its own."""
+    monkeypatch.chdir(tmp_path)
+
+    def invoke(*arguments, code=0, input=None):
+        result = CliRunner().invoke(cli, list(map(str, arguments)), input=input, catch_exceptions=False)
+        assert result.exit_code == code, result.output
+        return result
+
+    return invoke
