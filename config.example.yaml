@@ -57,6 +57,9 @@ backup:
 trust:
   implicit: true            # whether an agent's use of a fact raises its trust a little
 
+agent:
+  show_secrets: false       # whether MCP and provider replies show passwords and keys unmasked
+
 # The daemon's HTTP API. It does not start without a token.
 http:
   enabled: false

@@ -6,7 +6,7 @@ from pathlib import Path
 import click
 
 from bridge.cli.console import open_context, say, warn
-from bridge.config import variables_in_use
+from bridge.config import environment_file, variables_in_use
 from bridge.daemon import unit
 from bridge.errors import BridgeError
 
@@ -22,9 +22,8 @@ def service_command(user: bool, install: bool, to: Path | None) -> None:
     ctx = open_context()
     text = unit.render(ctx, user=user)
     if names := [name for name in variables_in_use(ctx.config_path) if os.environ.get(name)]:
-        warn(
-            f"The service will not see this shell's {', '.join(names)}; set each in {unit.environment_file(ctx)}."
-        )
+        file = environment_file(ctx.config_path)
+        warn(f"The service will not see this shell's {', '.join(names)}; set each in {file}.")
     if not install and not to:
         say(text.rstrip())
         return

@@ -1,7 +1,14 @@
 """What the settings say, and where they come from."""
 
-from bridge.config.loading import data_folder, default_config_path, load_settings, variables_in_use
+from bridge.config.loading import (
+    data_folder,
+    default_config_path,
+    environment_file,
+    load_settings,
+    variables_in_use,
+)
 from bridge.config.settings import (
+    AgentSettings,
     BackupSettings,
     DaemonSettings,
     HermesSettings,
@@ -15,6 +22,7 @@ from bridge.config.settings import (
 )
 
 __all__ = [
+    "AgentSettings",
     "BackupSettings",
     "DaemonSettings",
     "HermesSettings",
@@ -27,6 +35,7 @@ __all__ = [
     "TrustSettings",
     "data_folder",
     "default_config_path",
+    "environment_file",
     "load_settings",
     "variables_in_use",
 ]

@@ -35,8 +35,16 @@ def data_folder() -> Path:
     return Path(os.environ.get("XDG_DATA_HOME") or Path.home() / ".local/share") / "seraph-bridge"
 
 
-def load_settings(path: Path | None = None) -> Settings:
-    """The settings in a file. With no path, those in the default file, which need not exist."""
+def environment_file(path: Path | None) -> Path:
+    """Variables kept beside the settings, which the service and the commands both read."""
+    return (path or default_config_path()).absolute().with_name("environment")
+
+
+def load_settings(path: Path | None = None, *, offline: bool = False) -> Settings:
+    """The settings in a file. With no path, those in the default file, which need not exist.
+
+    `offline` leaves out the sections that hold secrets, for a process that is started without them.
+    """
     file = path or default_config_path()
     if os.path.lexists(file):
         data = read_yaml(file)
@@ -46,8 +54,11 @@ def load_settings(path: Path | None = None) -> Settings:
         raise SettingsError(f"There is no settings file {file}. Check the path, or write one with `init`.")
     data = {} if data is None else data
     if isinstance(data, dict):
-        _clean(data, Spot(file), file.absolute().parent)
-        _fill_in(data, file)
+        for section, _ in VARIABLES if offline else ():
+            data.pop(section, None)
+        _clean(data, Spot(file), file.absolute())
+        if not offline:
+            _fill_in(data, file)
     return convert(data, Settings, file)
 
 
@@ -58,33 +69,37 @@ def variables_in_use(path: Path | None = None) -> list[str]:
     return sorted({*VARIABLES.values(), *referred})
 
 
-def _variable(name: str) -> str | None:
-    """From the environment, else from the systemd credential of that name."""
+def _variable(name: str, file: Path) -> str | None:
+    """From the environment, else the systemd credential of that name, else the environment file."""
     if os.environ.get(name):
         return os.environ[name]
     credentials = os.environ.get("CREDENTIALS_DIRECTORY")
-    if not credentials or not Path(credentials, name).exists():
-        return os.environ.get(name)
     try:
-        return Path(credentials, name).read_text("utf-8-sig")
+        if credentials and (source := Path(credentials, name)).exists():
+            return source.read_text("utf-8-sig")
+        if (source := environment_file(file)).is_file():
+            from dotenv import dotenv_values
+
+            return dotenv_values(source, interpolate=False, encoding="utf-8-sig").get(name)
     except (OSError, UnicodeError):
-        raise SettingsError(f"The credential {name} is not readable UTF-8 text. Save it again.") from None
+        raise SettingsError(f"{source} is not readable UTF-8 text. Check who may read it.") from None
+    return os.environ.get(name)
 
 
-def _clean(table: dict[str, Any], spot: Spot, folder: Path) -> None:
+def _clean(table: dict[str, Any], spot: Spot, file: Path) -> None:
     for key, value in table.items():
         here = spot.inside(table, key)
         if isinstance(value, dict):
-            _clean(value, here, folder)
+            _clean(value, here, file)
         elif isinstance(value, str):
-            table[key] = _checked(_expanded(value, here), here, folder)
+            table[key] = _checked(_expanded(value, here, file), here, file.parent)
         elif here.keys in _PATHS | _ADDRESSES and here.place and isinstance(value, int | float):
-            table[key] = _checked(here.place.written or "", here, folder)
+            table[key] = _checked(here.place.written or "", here, file.parent)
 
 
-def _expanded(value: str, spot: Spot) -> str:
+def _expanded(value: str, spot: Spot, file: Path) -> str:
     def look_up(match: re.Match[str]) -> str:
-        found = _variable(match[1])
+        found = _variable(match[1], file)
         if found is None:
             raise spot.error(f"uses {match[0]}, which is not set. Export it, or write the value in the file.")
         return found.strip()
@@ -103,14 +118,14 @@ def _checked(value: str, spot: Spot, folder: Path) -> str | None:
             return str(folder / Path(value).expanduser())
         except RuntimeError:
             raise spot.error("starts with the home of an unknown user. Write ~/ or the whole path.") from None
-    if spot.keys in _ADDRESSES and not _is_address(value):
+    if spot.keys in _ADDRESSES and not is_address(value):
         raise spot.error("is not a web address. Write it like http://127.0.0.1:8080.")
     if spot.keys in _TOKENS and not value.isascii():
         raise spot.error("holds a character that no token has, such as a curly quote. Copy it again.")
     return value
 
 
-def _is_address(value: str) -> bool:
+def is_address(value: str) -> bool:
     try:
         parts = urlsplit(value)
         return parts.scheme in ("http", "https") and bool(parts.hostname) and parts.port != 0
@@ -121,7 +136,7 @@ def _is_address(value: str) -> bool:
 def _fill_in(data: dict[str, Any], file: Path) -> None:
     for (name, key), variable in VARIABLES.items():
         section = data.get(name) or {}
-        if isinstance(section, dict) and section.get(key) is None and (value := _variable(variable)):
+        if isinstance(section, dict) and section.get(key) is None and (value := _variable(variable, file)):
             section[key] = _checked(value, Spot(variable, (name, key)), file.parent)
             data[name] = section
     trilium = data.get("trilium")

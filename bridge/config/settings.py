@@ -70,6 +70,10 @@ class TrustSettings(Section, frozen=True):
     implicit: bool = True
 
 
+class AgentSettings(Section, frozen=True):
+    show_secrets: bool = False
+
+
 class HttpSettings(Section, frozen=True):
     enabled: bool = False
     host: str = "127.0.0.1"
@@ -87,6 +91,7 @@ class Settings(Section, frozen=True):
     daemon: DaemonSettings = field(default_factory=DaemonSettings)
     backup: BackupSettings = field(default_factory=BackupSettings)
     trust: TrustSettings = field(default_factory=TrustSettings)
+    agent: AgentSettings = field(default_factory=AgentSettings)
     http: HttpSettings = field(default_factory=HttpSettings)
 
     def secrets(self) -> list[str]:

@@ -6,7 +6,7 @@ import re
 import sys
 from pathlib import Path
 
-from bridge.config import default_config_path
+from bridge.config import default_config_path, environment_file
 from bridge.core.context import Context
 from bridge.errors import UsageError
 
@@ -86,10 +86,6 @@ def installed_units() -> list[Path]:
     return [path for user in (False, True) if (path := unit_folder(user=user) / NAME).exists()]
 
 
-def environment_file(ctx: Context) -> Path:
-    return (ctx.config_path or default_config_path()).absolute().with_name("environment")
-
-
 def writable_folders(ctx: Context) -> list[Path]:
     folders = [ctx.store.path.resolve().parent]
     if ctx.settings.backup.folder:
@@ -109,7 +105,7 @@ def render(ctx: Context, *, user: bool) -> str:
         command=_command(ctx.config_path),
         environment=" ".join(_quoted(f"{name}={value}") for name, value in variables.items()),
         # This one setting takes a pattern, and no quotes.
-        environment_file=re.sub(r"[\\*?\[]", r"\\\g<0>", _literal(str(environment_file(ctx)))),
+        environment_file=re.sub(r"[\\*?\[]", r"\\\g<0>", _literal(str(environment_file(ctx.config_path)))),
         writable=" ".join(_quoted(str(folder)) for folder in writable_folders(ctx)),
         confinement=_USER_CONFINEMENT if user else _SYSTEM_CONFINEMENT,
         target="default.target" if user else "multi-user.target",

@@ -137,3 +137,13 @@ def test_a_systemd_credential_stands_for_a_variable(load, tmp_path, monkeypatch)
     names = variables_in_use(tmp_path / "config.yaml")
     assert "MY_KEY" in names
     assert "UNUSED" not in names
+
+
+def test_commands_read_the_services_environment_file(load, tmp_path):
+    (tmp_path / "environment").write_bytes(b'\xef\xbb\xbfTRILIUM_TOKEN="a$b="\r\n\r\n# note\r\n')
+    assert load("trilium: {url: 'http://localhost'}").trilium.token == "a$b="
+
+
+def test_offline_settings_need_no_secret(tmp_path):
+    (tmp_path / "c.yaml").write_text("language: zh\ntrilium: {url: 'http://localhost', token: '${ABSENT}'}")
+    assert load_settings(tmp_path / "c.yaml", offline=True) == Settings(language="zh")

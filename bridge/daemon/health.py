@@ -1,0 +1,106 @@
+"""Faults, kept in a file beside the store so that they can be told when the store itself is the fault."""
+
+import logging
+import time
+from collections.abc import Collection
+from contextlib import suppress
+from pathlib import Path
+from threading import Lock
+
+import msgspec
+from msgspec.structs import replace
+
+from bridge.daemon.logs import safe_line
+from bridge.store.backups import state_folder
+
+log = logging.getLogger(__name__)
+
+
+class Fault(msgspec.Struct, frozen=True):
+    part: str
+    """What is failing: store, model, Trilium and so on. Several stages may meet the same fault."""
+    message: str
+    since: str
+
+
+class Health(msgspec.Struct, frozen=True):
+    faults: dict[str, Fault] = {}
+    """By the stage that met each."""
+    last_change: str | None = None
+    """When a cycle last had anything to do."""
+    pid: int | None = None
+    """Of the daemon, from its start until it stops cleanly."""
+
+    def by_part(self) -> dict[str, Fault]:
+        return {fault.part: fault for fault in reversed(self.faults.values())}
+
+
+def load_health(store_path: Path) -> Health:
+    try:
+        return msgspec.json.decode(_file(store_path).read_bytes(), type=Health)
+    except (OSError, msgspec.DecodeError):
+        return Health()
+
+
+class Monitor:
+    """Records health for whoever has the turn. It writes only when something changes."""
+
+    def __init__(self, store_path: Path, secrets: list[str], *, quiet: bool = False) -> None:
+        self._file = _file(store_path)
+        self._secrets = secrets
+        self._quiet = quiet
+        self._lock = Lock()
+        self.health = self._saved = load_health(store_path)
+
+    def fail(self, stage: str, part: str, message: str) -> None:
+        with self._lock:
+            ongoing = self.health.by_part().get(part)
+            fault = Fault(part, safe_line(message, self._secrets), ongoing.since if ongoing else _now())
+            self._set_faults(self.health.faults | {stage: fault})
+
+    def recover(self, *stages: str) -> None:
+        with self._lock:
+            self._set_faults({stage: f for stage, f in self.health.faults.items() if stage not in stages})
+
+    def keep_only(self, stages: Collection[str]) -> None:
+        """Forget the faults of stages that will not run, and so could never recover."""
+        with self._lock:
+            self._save(
+                replace(self.health, faults={s: f for s, f in self.health.faults.items() if s in stages})
+            )
+
+    def note_change(self) -> None:
+        with self._lock:
+            self._save(replace(self.health, last_change=_now()))
+
+    def set_pid(self, pid: int | None) -> None:
+        with self._lock:
+            self._save(replace(self.health, pid=pid))
+
+    def _set_faults(self, faults: dict[str, Fault]) -> None:
+        before = self.health.by_part()
+        self._save(replace(self.health, faults=faults))
+        if self._quiet:
+            return
+        after = self.health.by_part()
+        for part in after.keys() - before.keys():
+            log.error("Fault (%s): %s", part, after[part].message)
+        for part in before.keys() - after.keys():
+            log.info("Fault over (%s), which began at %s.", part, before[part].since)
+
+    def _save(self, health: Health) -> None:
+        self.health = health
+        if health != self._saved:
+            with suppress(OSError):  # on a full disk the log and the heartbeat still tell, and we try again
+                partial = self._file.with_suffix(".partial")
+                partial.write_bytes(msgspec.json.encode(health))
+                partial.replace(self._file)
+                self._saved = health
+
+
+def _file(store_path: Path) -> Path:
+    return state_folder(store_path) / "health.json"
+
+
+def _now() -> str:
+    return time.strftime("%Y-%m-%d %H:%M:%S UTC", time.gmtime())

@@ -1,0 +1,27 @@
+import pytest
+
+from bridge.llm import client
+from tests.support.fake_model import FakeModel
+from tests.support.fake_trilium import FakeTrilium
+from tests.support.installation import FACTS, Installation
+
+
+@pytest.fixture
+def model(monkeypatch):
+    monkeypatch.setattr(client, "RETRY_SECONDS", 0)
+    with FakeModel() as model:
+        yield model
+
+
+@pytest.fixture
+def trilium():
+    with FakeTrilium() as trilium:
+        yield trilium
+
+
+@pytest.fixture
+def home(tmp_path, model, trilium):
+    """An installation with a few facts, not yet synced."""
+    home = Installation(tmp_path / "home", model, trilium)
+    home.add(FACTS[:6])
+    return home
