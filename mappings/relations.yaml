@@ -10,7 +10,7 @@ relations:
     target: [server, device]
     rare_source: [repo, resource]
     rare_target: [software]
-    otherwise: [runs_os, hosted_by, part_of, resolves_to]
+    otherwise: [runs_os, has_ip, hosted_by, part_of, resolves_to]
     dependent: source
     asks: [run, runs, running, deployed, installed, host, machine, server, box, 跑, 运行, 部署, 装在, 哪台, 机器, 所在]
     synonyms: [run_on, running_on, runs_in, runs_at, runs_inside, deployed_on, deployed_to, deployed_in,
@@ -37,6 +37,7 @@ relations:
     target: [resource]
     rare_source: [software, project]
     otherwise: [resolves_to, served_at]
+    dependent: target
     asks: [ip, address, 地址]
     synonyms: [ip, address, ip_address, has_address, has_ip_address, has_ipv4, has_ipv6, has_public_ip,
       has_private_ip, has_lan_ip, public_ip, private_ip, uses_ip, assigned_ip, at_ip, 地址, 地址为, ip地址]
@@ -74,9 +75,9 @@ relations:
     backward: {en: is behind, zh: 入口代理为}
     hint: a reverse proxy or tunnel to the service behind it
     source: [service, tool]
-    target: [service, tool, project, machine, resource, domain]
+    target: [service, tool, project, machine, resource]
     rare_source: [machine, company, project]
-    rare_target: [system]
+    rare_target: [system, domain]
     otherwise: [served_at]
     dependent: target
     asks: [proxy, proxies, proxied, behind, 反代, 代理, 转发]

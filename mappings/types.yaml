@@ -40,7 +40,8 @@ types:
     icon: bx bx-cog
     hint: a daemon, web application, database, mesh VPN or online service
     synonyms: [app, application, software, daemon, container, database, db, web_app, webapp, web_server, proxy,
-      reverse_proxy, middleware, saas, api, network, vpn, mesh, cluster, 服务, 应用, 软件, 容器, 数据库, 网络]
+      reverse_proxy, media_server, database_server, dns_server, mail_server, git_server, game_server,
+      middleware, saas, api, network, vpn, mesh, cluster, 服务, 应用, 软件, 容器, 数据库, 网络]
   domain:
     family: domain
     folder: {en: Domains, zh: 域名}

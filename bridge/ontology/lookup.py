@@ -107,6 +107,12 @@ class Ontology:
             return []
         return [(f"has_{word}" if word in _BUILT_IN else word, False)]
 
+    @cached_property
+    def placed_types(self) -> frozenset[str]:
+        """The types that some relation lists at an end, by name or by family."""
+        ends = {end for relation in self.relations.values() for end in relation.source + relation.target}
+        return frozenset(kind.name for kind in self.types.values() if ends & {kind.name, kind.family})
+
     def normalise_relation(self, raw: str) -> tuple[str, bool] | None:
         """A name that is safe as a Trilium relation, and whether the ends change places."""
         return next(iter(self.meanings(raw)), None)
@@ -147,7 +153,7 @@ class Ontology:
     def noise(self) -> Noise:
         lists = asdict(load_mapping("noise", NoiseFile, self.folder))
         sets = {name: frozenset(name_key(" ".join(lines)).split()) for name, lines in lists.items()}
-        sets["words"] |= sets["grammar"] | sets["kinds"] | sets["attributes"]
+        sets["words"] |= sets["standards"] | sets["grammar"] | sets["kinds"] | sets["attributes"]
         return Noise(**sets)
 
     # Principles

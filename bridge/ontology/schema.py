@@ -95,28 +95,34 @@ class NoiseFile(Entry, frozen=True):
     """Each list holds lines of words."""
 
     types: Words
+    vague: Words
     records: Words
     extensions: Words
     directories: Words
     domain_endings: Words
+    standards: Words
     units: Words
     grammar: Words
     kinds: Words
     attributes: Words
     places: Words
+    everyday: Words
     words: Words
 
 
 class Noise(Struct, frozen=True):
     types: frozenset[str]
+    vague: frozenset[str]
     records: frozenset[str]
     extensions: frozenset[str]
     directories: frozenset[str]
     domain_endings: frozenset[str]
+    standards: frozenset[str]
     units: frozenset[str]
     grammar: frozenset[str]
     kinds: frozenset[str]
     attributes: frozenset[str]
     places: frozenset[str]
+    everyday: frozenset[str]
     words: frozenset[str]
-    """Every generic word, those of `grammar`, `kinds` and `attributes` included."""
+    """Every generic word, those of `standards`, `grammar`, `kinds` and `attributes` included."""
