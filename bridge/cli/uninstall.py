@@ -63,7 +63,7 @@ def _require_unused(ctx: Context, *, tables: bool) -> None:
     if locks.daemon_is_running(ctx.store.path):
         raise BridgeError("The daemon is running and would put everything back; stop it first.")
     if tables and ctx.hermes and ctx.hermes.memory_provider == "seraph-bridge":
-        raise BridgeError("Hermes uses our memory provider; run `seraph-bridge provider remove` first.")
+        raise BridgeError("Hermes uses our memory provider; run `seraph-bridge provider uninstall` first.")
 
 
 def removal_line(removal: Removal) -> str:

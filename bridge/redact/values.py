@@ -49,7 +49,7 @@ _TERM = re.compile(
     r"|fine|good|bad|here|there|elsewhere|below|above|temporary|permanent|static|dynamic|identical|important"
     r"|sensitive|confidential|ready|active|live|dead|due|broken|local|offline|manual|automatic|enough|tbd|todo"
     r"|missing|pending|working|failing|expiring|(?:un)?(?:avail|read|guess|recover|configur|us)able"
-    r"|[a-z]{2,}[^e]ed",
+    r"|[a-z]{2,}[^e]ed|[a-z]+'s|[a-z]{8,}ly",
     re.IGNORECASE,
 )
 _VARIABLE = re.compile(r"[A-Z]+(?:_[A-Z0-9]+)*_(?:PASS(?:WORD)?|PWD|TOKEN|KEY|SECRET|FILE)")
@@ -60,7 +60,7 @@ _PLAIN = re.compile(r"[A-Za-z][a-z]*|[A-Z]+|\d{3}")
 _LONGEST = 300
 _VALUE = re.compile(
     rf"[\"'`“‘「『]([^\n]{{1,{_LONGEST}}}?)[\"'`”’」』](?![A-Za-z0-9])"
-    rf"|((?:(?![,;&][\w.-]{{1,30}}=|</)[!-~¡-ɏ]){{1,{_LONGEST}}})"
+    rf"|((?:(?![,;&][\w.-]{{1,30}}=|</)[!-~¡-ӿ]){{1,{_LONGEST}}})"
 )
 _REST = re.compile(r"[!-~]+")
 _ITEM = re.compile(r"(?:, ?|[ 、，\n])(?![A-Z]?[a-z-]+\b(?!\d))([A-Za-z0-9-]{4,40})(?!\.?\w)", re.ASCII)
@@ -75,7 +75,8 @@ _WORDS = re.compile(
 )
 # The characters left out are those of sentences about a password, such as 随机生成的 and 同上.
 _CHINESE = re.compile(
-    r"[^\x00-\x7f\W的了在不没同样空认随机存见个密位码么哪谁对错弱强必用过需能要]{3,12}(?=$|[，。；\n])"
+    r"[^\x00-\x7f\W的了在不没同样空认随机存见个密位码么哪谁对错弱强必用过需能要]{3,12}"
+    r"[!-+0-~]{0,30}(?=$|[，。；.\n])"
 )
 
 
@@ -89,14 +90,14 @@ def look_of(value: str) -> Look:
     ):
         return Look.INNOCENT
     if _PLAIN.fullmatch(value):
-        return Look.WORD
+        return Look.WORD if len(value) < 15 else Look.COMPOUND
     pieces = _PIECE.findall(value)
     numbers = sum(piece.isdigit() for piece in pieces)
     lettered = numbers < len(pieces)
     mixed_case = value not in (value.lower(), value.upper())
     if len(value) >= 8 and lettered and (_MARK.search(value) or (numbers and mixed_case) or numbers > 2):
         return Look.STRONG
-    if len(value) >= 20 and (numbers or mixed_case):
+    if len(value) >= 20 and (numbers or len(pieces) > 4):
         return Look.STRONG
     if len(value) >= 12 and numbers:
         return Look.LONG

@@ -14,7 +14,7 @@ from bridge.redact.values import Look, Span, look_of, phrase_at, value_at
 # Cues, and what the text just around them says.
 _CUE = re.compile(
     r"pass(?:[ -]?(?:words?|phrase|code)|wd|key)?|pwd?|psk|pin|secret|token|key|cred(?:ential)?s?|bearer|auth"
-    r"|log(?:in|s? in|ged in)|signs? in|codes?|mnemonic|seed|cookie|session_?id|community|salt|sk"
+    r"|log(?:in|s? in|ged in)|signs? in|codes?|mnemonic|seed|cookie|session_?id|community|salt|sk(?!e)"
     r"|密[码碼]|口令|暗号|[密秘私金][钥鑰匙]|令牌|[凭憑][据证證]|助记词|[账帐]密|[账帐][号户]|登[录陆]"
     r"|(?:授权|验证|恢复|备用|提取|访问|激活|解锁|安全|注册|门禁)码"
 )
@@ -45,7 +45,7 @@ _PAIRED = re.compile(
 # What leads from a cue to its value.
 _ASIDE = r"(?:\s?[(（][^()（）\n]{1,40}[)）])?"
 _NEW_CLAUSE = r"[,;!?.]\s| and (?:the|its?) | (?:but|wh\w+|if|because|so) "
-_OWNER = rf"(?: (?:for|of|on|to|at|in|used|that|we|i)\b(?:(?!{_NEW_CLAUSE})[^\n，。；]){{1,70}}?)??"
+_OWNER = rf"(?: (?:for|of|on|to|at|in|between|used|that|we|i)\b(?:(?!{_NEW_CLAUSE})[^\n，。；]){{1,70}}?)??"
 _IS = (
     r"(?: (?:is|are|was|remains|will be|should be|becomes|became|equals)\b|'s):?\s{1,9}"
     r"(?:(?:now|still|currently|just|simply|always|also|actually|probably|set as)\s){0,2}"
@@ -60,7 +60,7 @@ _ASSIGNS = re.compile(r"[ \t]{0,9}(?:=>|:=|=)[ \t]{0,9}")
 _CHANGING = re.compile(r"\b(?:(?:re)?set|chang|rotat|updat|default|switch)")
 _FROM = re.compile(r"(?: (?:\w{1,12} ){0,3}from |\s?已?[从由]\s?)(?=\S{1,99}(?: to |\s?[改换变]))")
 _TO = re.compile(r"(?:(?!\.\s)[^\n,;，。]){0,70}? to ")
-_BESIDE = re.compile(r"[ \t]{0,9}(?:[(（>]|用|使用)?\s?")
+_BESIDE = re.compile(rf"(?:{_ASIDE}(?= ?\w))?[ \t]{{0,9}}(?:[(（>]|用|使用)?\s?")
 _PAIR = re.compile(r"(?:with |as |using )?[\w.@-]{1,40}(?: ?/ ?|:)(?!/)", re.ASCII)
 _NAMES_IT = re.compile(
     r"(?:(?<=\s)(?:is|as) (?:the|my|our|its|a) (?:[\w'-]{1,20} ){0,3}"
@@ -68,9 +68,10 @@ _NAMES_IT = re.compile(
 )
 _ELSEWHERE = re.compile(
     r"(?:\b(?:in|on|at|by|from|via|for|of|into|under|to|as|commit|sha\d*|id|fingerprint|user|named|called)"
-    r"|[在于到给见叫]|提交|指纹|用户名?|[账帐]号)[ :：是为]{0,2}$"
+    r"|(?<!现)[在于到给见叫]|提交|指纹|用户名?|[账帐]号)[ :：是为]{0,2}$"
 )
-_SENTENCE = re.compile(r"(?:(?![.;!?]\s)[^\n。；]){0,80}")
+_SENTENCE = re.compile(r"(?:(?![.!?]\s|stored|kept|lives)[^\n。；存放]){0,80}")
+_REFERS_BACK = re.compile(r"(?:\b(?:one is|it is|it's|now)|(?:现在|新的|都|就)是|(?:相同|一样|如下)[:：]) ?$")
 _RUN = re.compile(r"[!-~]{0,300}")
 _TOKEN = re.compile(r"(?<![!-~])[!-~]{8,}")
 _LAST_TOKEN = re.compile(rf"{_TOKEN.pattern}(?= ?$)")
@@ -130,7 +131,7 @@ def _paired(text: str, lowered: str, cue: _Cue) -> list[Span]:
 def _assigned(text: str, lowered: str, cue: _Cue) -> list[Span]:
     """`DB_PASSWORD=postgres`"""
     sign = _ASSIGNS.match(lowered, cue.end)
-    least = Look.STRONG if cue.vague and not cue.spoken else Look.WORD
+    least = Look.LONG if cue.vague and not cue.spoken else Look.WORD
     return value_at(text, sign.end(), least, in_prose=False) if sign else []
 
 
@@ -187,10 +188,12 @@ def _further_on(text: str, lowered: str, cue: _Cue) -> list[Span]:
     if cue.vague:
         return []
     for token in _TOKEN.finditer(text, cue.end, _skip(_SENTENCE, text, cue.end)):
-        start = token.start()
-        if "=" in token[0].rstrip("=") or _ELSEWHERE.search(lowered, max(0, start - 16), start):
+        lead = lowered[max(0, token.start() - 16) : token.start()]
+        too_short = not cue.spoken and len(token[0]) < 14  # as the names of language models are
+        if too_short or "=" in token[0].rstrip("=") or _ELSEWHERE.search(lead):
             continue
-        if spans := value_at(text, start + token[0].startswith("("), Look.STRONG):
+        least = Look.ODD if _REFERS_BACK.search(lead) else Look.STRONG
+        if spans := value_at(text, token.start() + token[0].startswith("("), least):
             return spans
     return []
 

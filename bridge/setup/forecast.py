@@ -28,7 +28,7 @@ def forecast(ctx: Context) -> Iterator[str]:
         yield f"Back up the store to {backup_folder(ctx.settings, path)}, and add our tables to it."
     yield _reading(ctx, unread, characters)
     if entities and not adopted:
-        yield f"Sort its {entities:,} entities: keep the typed ones and set junk aside, which `undo` reverses."
+        yield f"Sort its {entities:,} entities: keep typed ones and set junk aside, which `undo` reverses."
     if ctx.settings.trilium:
         yield f"Keep a note in Trilium for each of the {facts:,} facts and for each entity, under one root."
 

@@ -80,6 +80,12 @@ The sudo password on web1 and web2 is «butterfly» until Monday.
 The network uses WPA2 with key «sunshine2024»
 MariaDB root 密码 «rootroot»
 密码是«123»。
+The password on db1 was rotated yesterday; the new one is «Fake-Rot8-pw».
+MinIO 的 AccessKey 是 «FAKEACCESS001»
+密码（临时）«tmp-0001-x»
+密码我改了，现在是 «fake-8888-new»
+密码是«我爱北京2024»。
+The password is «пароль123».
 路由器密码是«admin888»，地址192.168.1.1。
 数据库密码：«Abc@2024»。
 root密码«Passw0rd!»别外传
@@ -145,6 +151,9 @@ It runs Meta-Llama-3-8B-Instruct-Q4_K_M and AbstractSingletonProxyFactoryBean.
 task-scheduler-prod-01 uses sk-learn
 The token on ci expires when the host is node2.
 We sign in with the password manager on node2.
+The password is Alice's birthday.
+token 消耗最多的是 DeepSeek-V3
+密码保存在 Bitwarden，NAS 是 DS920Plus
 密码存在 Vaultwarden 里。
 密码都放在nas01上的KeePassXC里。
 密码是随机生成的。

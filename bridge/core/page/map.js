@@ -1,5 +1,7 @@
 // The canvas: drawing, panning, zooming and picking.
 
+const MOST_LABELS = 200;
+
 class GraphMap {
   /** `nodes` come most connected first; `onPick` gets a node, or undefined for the background. */
   constructor(canvas, nodes, edges, onPick) {
@@ -129,10 +131,10 @@ class GraphMap {
     const inView = ({ spot }) => spot.x > 0 && spot.x < width && spot.y > 0 && spot.y < height;
     const named = this.nodes.filter((node) => isLit(node) && inView(node));
     named.sort((one, other) => (other === focus) - (one === focus));
-    this.taken = named.slice(0, 150).map(({ spot: { x, y, radius } }) => [x, y, radius, radius]);
+    this.taken = named.slice(0, MOST_LABELS).map(({ spot: { x, y, radius } }) => [x, y, radius, radius]);
     Object.assign(pen, { globalAlpha: 1, textAlign: "center", textBaseline: "middle", lineJoin: "round" });
     Object.assign(pen, { lineWidth: 3.5, strokeStyle: colour("paper"), fillStyle: colour("ink") });
-    for (const node of named) {
+    for (const node of named.slice(0, MOST_LABELS)) {
       const { x, y, radius } = node.spot;
       pen.font = `${node === focus || node.degree > 7 ? "600 13px" : "11.5px"} ${style.fontFamily}`;
       this.drawLabel(node.name, (half) => [
