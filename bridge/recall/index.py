@@ -5,8 +5,7 @@ from sqlite3 import Connection
 from msgspec.json import decode
 
 from bridge.core.context import Context
-from bridge.html_text import looks_like_html, to_text
-from bridge.recall.terms import cut
+from bridge.recall.terms import cut, plain
 from bridge.store import queue
 from bridge.store.database import transaction
 from bridge.store.queue import Work
@@ -46,7 +45,7 @@ def _sources(db: Connection, ids: list[int]) -> dict[int, Source]:
 
 
 def _row(content: str, tags: str) -> tuple[str, str]:
-    words, parts = cut(f"{to_text(content) if looks_like_html(content) else content}\n{tags}")
+    words, parts = cut(f"{plain(content)}\n{tags}")
     return " ".join(words), " ".join(parts)
 
 

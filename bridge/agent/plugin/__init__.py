@@ -1,0 +1,127 @@
+"""The MemoryProvider that Hermes loads. `seraph-bridge provider install` copies this folder into its home.
+
+It runs in Hermes's environment and imports only the standard library and Hermes's own interface. The work is
+done by a child process in seraph-bridge's environment, over one line of JSON each way.
+"""
+
+import json
+import logging
+import subprocess
+import threading
+from contextlib import suppress
+from pathlib import Path
+from typing import Any
+
+from agent.memory_provider import MemoryProvider
+
+_FOLDER = Path(__file__).parent
+_PATIENCE_SECONDS = 120
+
+log = logging.getLogger(__name__)
+
+
+class _Worker:
+    """One child for all of this process's sessions. It starts on demand, and again if it has gone."""
+
+    def __init__(self) -> None:
+        self._lock = threading.Lock()
+        self._child: subprocess.Popen[bytes] | None = None
+
+    def call(self, method: str, **arguments: object) -> dict[str, Any]:
+        request = json.dumps({"method": method, "arguments": arguments}, default=str).encode() + b"\n"
+        with self._lock:
+            try:
+                reply: dict[str, Any] = json.loads(self._exchange(request))
+            except (OSError, ValueError, KeyError):
+                self._end()
+                reply = {"error": "The memory's worker did not answer; run `seraph-bridge doctor`."}
+        if "error" in reply and method != "tool":
+            log.warning("seraph-bridge: %s", reply["error"])
+        return reply
+
+    def _exchange(self, request: bytes) -> bytes:
+        if self._child is None or self._child.poll() is not None:
+            self._end()
+            command = json.loads((_FOLDER / "link.json").read_bytes())["command"]
+            # Its own session keeps a Ctrl-C meant for the agent away; closing the pipe still ends it.
+            self._child = subprocess.Popen(
+                command,
+                stdin=subprocess.PIPE,
+                stdout=subprocess.PIPE,
+                stderr=subprocess.DEVNULL,
+                start_new_session=True,
+            )
+        assert self._child.stdin and self._child.stdout
+        watchdog = threading.Timer(_PATIENCE_SECONDS, self._child.kill)
+        watchdog.daemon = True
+        watchdog.start()
+        try:
+            self._child.stdin.write(request)
+            self._child.stdin.flush()
+            return self._child.stdout.readline()
+        except BaseException:
+            self._end()  # or its late reply would be taken for the next request's
+            raise
+        finally:
+            watchdog.cancel()
+
+    def stop(self) -> None:
+        with self._lock:
+            self._end()
+
+    def _end(self) -> None:
+        child, self._child = self._child, None
+        if child:
+            with suppress(OSError), child:
+                child.kill()
+
+
+_worker = _Worker()
+
+
+class SeraphBridgeProvider(MemoryProvider):  # type: ignore[misc]
+    def __init__(self) -> None:
+        self._session = ""
+
+    @property
+    def name(self) -> str:
+        return "seraph-bridge"
+
+    def is_available(self) -> bool:
+        return (_FOLDER / "link.json").exists()
+
+    def initialize(self, session_id: str, **kwargs: object) -> None:
+        self._session = session_id
+
+    def on_session_switch(self, new_session_id: str, **kwargs: object) -> None:
+        self._session = new_session_id
+
+    def system_prompt_block(self) -> str:
+        return str(_worker.call("prompt").get("text", ""))
+
+    def prefetch(self, query: str, *, session_id: str = "") -> str:
+        return str(_worker.call("prefetch", session=self._session, query=query).get("text", ""))
+
+    def sync_turn(self, user_content: str, assistant_content: str, *, session_id: str = "") -> None:
+        _worker.call("answered", session=self._session, question=user_content, answer=assistant_content)
+
+    def get_tool_schemas(self) -> list[dict[str, Any]]:
+        schemas: list[dict[str, Any]] = json.loads((_FOLDER / "tools.json").read_bytes())
+        return schemas
+
+    def handle_tool_call(self, tool_name: str, args: dict[str, Any], **kwargs: object) -> str:
+        return json.dumps(
+            _worker.call("tool", session=self._session, name=tool_name, given=args), ensure_ascii=False
+        )
+
+    def on_memory_write(self, action: str, target: str, content: str) -> None:
+        """Entries of Hermes's built-in memory become facts too, as they do under Holographic."""
+        if action == "add" and content:
+            _worker.call("note", content=content, category="user_pref" if target == "user" else "general")
+
+    def shutdown(self) -> None:
+        _worker.stop()
+
+
+def register(ctx: Any) -> None:
+    ctx.register_memory_provider(SeraphBridgeProvider())

@@ -1,0 +1,62 @@
+"""Our side of the Hermes provider: answering the plugin's requests, one line of JSON each."""
+
+import json
+from collections.abc import Callable, Iterable
+from functools import lru_cache
+from typing import Any
+
+from bridge.agent.actions import Reply, believable, call_tool
+from bridge.agent.session import Session
+from bridge.errors import BridgeError
+from bridge.memory import Memory
+
+_PREFETCHED = 5
+_LONGEST_FACT = 500
+_WORTH_OFFERING = 0.5
+"""Unasked, only results with this share of the best one's score deserve the model's attention."""
+
+
+def serve(open_memory: Callable[[], Memory], requests: Iterable[bytes], send: Callable[[str], None]) -> None:
+    # Opened on use, so that a fault in the settings reaches the agent as a reply, and a repair needs no restart.
+    worker = _Worker(lru_cache(maxsize=1)(open_memory))
+    for line in requests:
+        request = json.loads(line)
+        try:
+            reply = getattr(worker, request["method"])(**request["arguments"])
+        except BridgeError as error:
+            reply = {"error": str(error)}
+        except UnicodeError:
+            reply = {"error": "An argument is not valid Unicode text; send it again."}
+        send(json.dumps(reply))
+
+
+class _Worker:
+    def __init__(self, memory: Callable[[], Memory]) -> None:
+        self._memory = memory
+        self._session: Callable[[str], Session] = lru_cache(maxsize=64)(lambda _: Session(memory()))
+
+    def prompt(self) -> Reply:
+        tools = (
+            "Use fact_store to search it before answering about the user's things, and to add what lasts. "
+            "Use fact_feedback when a fact proves right or wrong."
+        )
+        return {"text": f"# Memory (seraph-bridge)\n{self._session('').guidance(tools)}"}
+
+    def tool(self, session: str, name: str, given: dict[str, Any]) -> Reply:
+        return call_tool(self._session(session), name, given)
+
+    def note(self, content: str, category: str) -> Reply:
+        return {"fact_id": self._memory().add(content, category).fact_id}
+
+    def prefetch(self, session: str, query: str) -> Reply:
+        current = self._session(session)
+        hits = believable(current.memory.recall(query, _PREFETCHED, chat=True))
+        current.prefetched = [hit for hit in hits if hit.score >= hits[0].score * _WORTH_OFFERING]
+        lines = [f"- {current.line(hit, _LONGEST_FACT)}" for hit in current.prefetched]
+        return {"text": "\n".join(["## From memory: #id (trust) fact", *lines]) if lines else ""}
+
+    def answered(self, session: str, question: str, answer: str) -> Reply:
+        current = self._session(session)
+        prefetched, current.prefetched = current.prefetched, []
+        current.memory.credit_answer(prefetched, question, answer)
+        return {}

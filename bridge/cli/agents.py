@@ -1,0 +1,78 @@
+"""Commands that hand the memory to an agent."""
+
+import sys
+from importlib.util import find_spec
+from pathlib import Path
+
+import click
+from msgspec.structs import replace
+
+from bridge.agent import install
+from bridge.cli.console import config_path, say
+from bridge.config import HermesSettings, Settings, default_config_path, load_settings
+from bridge.core.context import Context
+from bridge.errors import BridgeError, SettingsError
+from bridge.hermes import find_hermes
+from bridge.memory import Memory
+
+
+def _settings() -> Settings:
+    # An agent starts us without the user's variables, and we need no token here.
+    return load_settings(config_path(), offline=True)
+
+
+def _memory(settings: Settings) -> Memory:
+    return Memory(Context(settings, create=True, config_path=config_path()), by="agent")
+
+
+def _hermes_home() -> Path:
+    hermes = find_hermes(_settings().hermes)
+    if hermes is None:
+        raise SettingsError("Hermes was not found; set HERMES_HOME, or `hermes.home` in the settings.")
+    return hermes.home
+
+
+@click.command("mcp")
+def mcp_command() -> None:
+    """Serve the memory to an MCP client over stdio. It needs no daemon, and can run beside Holographic or Seraph."""
+    if find_spec("mcp") is None:
+        raise BridgeError("The MCP server needs the `mcp` package; reinstall as `seraph-bridge[mcp]`.")
+    from bridge.agent.mcp import build_server
+
+    build_server(_memory(_settings())).run()
+
+
+@click.group("provider")
+def provider_command() -> None:
+    """Make seraph-bridge Hermes's memory provider, or switch back. The store stays the same file."""
+
+
+@provider_command.command("install")
+def _install() -> None:
+    """Copy the plugin into Hermes's home and select it. Run it again after an upgrade."""
+    home = _hermes_home()
+    config = config_path() or (default_config_path() if default_config_path().exists() else None)
+    store = _memory(_settings()).ctx.store.path
+    previous = install.install(home, config)
+    say(f"Hermes in {home} now uses seraph-bridge, on {store}. Restart Hermes to load it.")
+    say(f"`seraph-bridge provider uninstall` switches back to {previous or 'no provider'}.")
+
+
+@provider_command.command("uninstall")
+def _uninstall() -> None:
+    """Switch back to the earlier provider and remove the plugin. Every fact stays."""
+    home = _hermes_home()
+    say(
+        f"Hermes in {home} uses {install.uninstall(home) or 'no memory provider'}. Restart it if it is running."
+    )
+
+
+@provider_command.command("serve", hidden=True)
+@click.argument("home", type=Path)
+def _serve(home: Path) -> None:
+    """The worker that the plugin in HOME starts."""
+    from bridge.agent.worker import serve
+
+    # The plugin belongs to one home, whichever profile is the active one by now.
+    hermes = HermesSettings(str(home), None if home.parent.name == "profiles" else "default")
+    serve(lambda: _memory(replace(_settings(), hermes=hermes)), sys.stdin.buffer, click.echo)

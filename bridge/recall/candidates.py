@@ -1,0 +1,164 @@
+"""Finding the few facts worth scoring, in a time that does not grow with the store."""
+
+import math
+from collections import defaultdict
+from collections.abc import Collection, Iterable, Sequence
+from heapq import nlargest
+from sqlite3 import Connection
+
+from msgspec import Struct
+from msgspec.json import decode
+from msgspec.structs import replace
+
+from bridge.ontology import Ontology
+from bridge.recall.clues import Clue
+from bridge.recall.index import any_of, matches
+from bridge.recall.scoring import Candidate, Said
+from bridge.store import views
+from bridge.store.sql import EACH, column, listed, scalar
+
+_NEWEST = 1000
+"""How many of a common clue's facts are listed. Older ones are found only together with another clue."""
+_SHORTEST_PREFIX = 4
+
+
+class Filter(Struct, frozen=True):
+    category: str | None = None
+    min_trust: float = 0.0
+
+
+class Lead(Struct, frozen=True):
+    """A clue with the facts that it points at."""
+
+    clue: Clue
+    weight: float
+    ids: Collection[int] = ()
+    partial: bool = False
+
+
+def follow(db: Connection, clues: Iterable[Clue], most: int) -> list[Lead]:
+    """Look each clue up, and weigh it by its rarity. `most` is how many results are wanted."""
+    last = scalar(db, "SELECT max(fact_id) FROM bridge_facts") or 0
+    return [_follow(db, clue, last, max(_NEWEST, most)) for clue in clues]
+
+
+def _follow(db: Connection, clue: Clue, last: int, most: int) -> Lead:
+    if clue.family or clue.relation:
+        return Lead(
+            clue, clue.weight, matches(db, expression(clue), most) if clue.leads and clue.loose else ()
+        )
+    ids = matches(db, expression(clue), most) if clue.exact else []
+    if not ids and clue.loose and clue.exact[0].isalpha() and len(clue.exact[0]) >= _SHORTEST_PREFIX:
+        clue = replace(clue, loose=(f"{clue.exact[0]}*",))
+        ids = matches(db, expression(clue), most)
+    partial = len(ids) == most
+    count = most * last / (last - ids[-1] + 1) if partial else len(ids)
+    rarity = math.log(1 + (last + 1) / (count + 1)) / math.log(2 + last)
+    if clue.entity:
+        ids += views.facts_of(db, clue.entity, most)
+    # A name says what the query is about however often it is used; a word that no fact has says little.
+    share = 0.6 + 0.4 * rarity if clue.is_name else rarity if ids else 0.2
+    return Lead(clue, clue.weight * share, set(ids), partial)
+
+
+def expression(clue: Clue) -> str:
+    return any_of(tuple(dict.fromkeys(clue.exact + clue.loose)))
+
+
+def nominate(db: Connection, leads: Sequence[Lead], wanted: Filter, count: int) -> list[int]:
+    """The facts that most leads agree on; among equals, the trusted and then the new."""
+    leading = [lead for lead in leads if lead.clue.leads and lead.ids]
+    leading = leading or [lead for lead in leads if lead.ids and not any(each.clue.leads for each in leads)]
+    if not leading:
+        return []
+    postings = [set(lead.ids) for lead in leading]
+    # An old fact that has a common clue is not in that clue's list, so ask for it with the rarest one.
+    rarest = max(range(len(leading)), key=lambda index: (not leading[index].partial, leading[index].weight))
+    common = [index for index, lead in enumerate(leading) if lead.partial and index != rarest]
+    if leading[rarest].clue.exact and common:
+        for group in {*((index,) for index in common[:4]), tuple(common)}:
+            together = " AND ".join(expression(leading[index].clue) for index in (rarest, *group))
+            shared = matches(db, together, count)
+            for index in (rarest, *group):
+                postings[index].update(shared)
+
+    votes: dict[int, float] = defaultdict(float)
+    for lead, ids in zip(leading, postings, strict=True):
+        for fact_id in ids:
+            votes[fact_id] += lead.weight
+    for lead in leads:
+        if not lead.clue.leads:
+            for fact_id in votes.keys() & lead.ids:
+                votes[fact_id] += lead.weight
+    if len(votes) > count:
+        _favour(db, votes, leading[rarest], count)
+    if wanted != Filter():
+        votes = {fact_id: votes[fact_id] for fact_id in _allowed(db, votes, leading[rarest], wanted, count)}
+    return [fact_id for _, fact_id in nlargest(count, zip(votes.values(), votes, strict=True))]
+
+
+def _favour(db: Connection, votes: dict[int, float], lead: Lead, count: int) -> None:
+    """Break ties towards facts that have the clue's exact form or have earned trust, old ones included."""
+    if not lead.clue.exact:
+        return
+    for fact_id in matches(db, f"words : {any_of(lead.clue.exact)}", count):
+        votes[fact_id] = (votes[fact_id] or lead.weight) + 0.01
+    query = """SELECT fact_id FROM facts WHERE trust_score > (SELECT trust_score FROM facts ORDER BY trust_score DESC
+               LIMIT 1 OFFSET min(200, (SELECT count(*) - 1 FROM (SELECT 1 FROM bridge_facts LIMIT 201))))"""
+    trusted = column(db, query)
+    unlisted = [fact_id for fact_id in trusted if fact_id not in votes] if lead.partial else []
+    rows = db.execute(f"SELECT rowid, words FROM bridge_search WHERE rowid IN {EACH}", (listed(unlisted),))
+    votes.update({id_: lead.weight for id_, words in rows if f" {lead.clue.exact[0]} " in f" {words} "})
+    for fact_id in votes.keys() & trusted:
+        votes[fact_id] += 0.02
+
+
+def _allowed(db: Connection, votes: dict[int, float], lead: Lead, wanted: Filter, count: int) -> list[int]:
+    query = f"""SELECT fact_id FROM facts WHERE fact_id IN {EACH}
+                AND coalesce(category = ?, ? IS NULL) AND coalesce(trust_score, 0.5) >= ?"""
+    values = (wanted.category, wanted.category, wanted.min_trust)
+    allowed = column(db, query, listed(votes), *values)
+    if len(allowed) < count and lead.partial:  # the filter may want only facts older than those listed
+        allowed = column(db, query, listed({*votes, *matches(db, expression(lead.clue))}), *values)
+        votes.update({fact_id: lead.weight for fact_id in allowed if fact_id not in votes})
+    return allowed
+
+
+def asserting(db: Connection, uid: str, relations: Collection[str], limit: int) -> list[int]:
+    """The facts behind an entity's edges of these relations, in either direction."""
+    ids: list[int] = []
+    for relation in relations:
+        for end in ("source", "target"):
+            query = f"""SELECT facts, ended_by FROM bridge_edges WHERE {end} = ? AND relation = ?
+                        {"ORDER BY current DESC" if end == "target" else ""} LIMIT ?"""
+            for facts, ended_by in db.execute(query, (uid, relation, limit)):
+                ids += decode(facts)[-2:] + ([ended_by] if ended_by else [])
+    return ids
+
+
+def load(db: Connection, ontology: Ontology, ids: Iterable[int], wanted: Filter) -> dict[int, Candidate]:
+    rows = db.execute(
+        f"""SELECT f.fact_id, ' ' || words || ' ', ' ' || parts || ' ',
+                   max(0, min(1, CAST(coalesce(f.trust_score, 0.5) AS REAL))) AS trust, state = 'read'
+            FROM facts f CROSS JOIN bridge_facts USING (fact_id) CROSS JOIN bridge_search s ON s.rowid = f.fact_id
+            WHERE f.fact_id IN {EACH} AND coalesce(f.category = ?, ? IS NULL) AND trust >= ?""",
+        (listed(ids), wanted.category, wanted.category, wanted.min_trust),
+    )
+    found = {row[0]: Candidate(*row) for row in rows}
+    each = (listed(found),)
+    links = f"SELECT fact_id, uid, type FROM bridge_links JOIN bridge_entities ON uid = entity WHERE fact_id IN {EACH}"
+    for fact_id, uid, kind in db.execute(links, each):
+        found[fact_id].entities[uid] = ontology.type_named(kind).family
+    for fact_id, said in said_by(db, found):
+        found[fact_id].said.append(said)
+    return found
+
+
+def said_by(db: Connection, ids: Iterable[int]) -> list[tuple[int, Said]]:
+    rows = db.execute(
+        f"""SELECT fact_id, source, relation, target, ended, iif(ended OR ended_by = fact_id, NULL, ended_by)
+            FROM bridge_support LEFT JOIN bridge_edges e USING (source, relation, target)
+            WHERE fact_id IN {EACH} AND (ended OR e.current IS NOT NULL)""",
+        (listed(ids),),
+    )
+    return [(row[0], Said(*row[1:])) for row in rows]

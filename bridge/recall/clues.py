@@ -1,0 +1,154 @@
+"""Reading a query as clues: the names, words and kinds of relation that an answer should have."""
+
+import re
+from collections.abc import Iterable, Iterator
+from functools import lru_cache
+from sqlite3 import Connection
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from bridge.names import HAN, name_key, positions, spans
+from bridge.ontology import Ontology
+from bridge.recall import stopwords
+from bridge.recall.terms import WORD, cut, fold, is_identifier, pairs, parts_of, stem
+from bridge.store import views
+
+_LONGEST_QUERY = 1000
+_MOST_CLUES = 64
+_CHAIN = re.compile(rf"{WORD}(?:[:/]+{WORD})+")
+_NUMBER = re.compile(r"\d+|(?=.*\d)[0-9a-f]{1,4}|https?")
+_PIECE = re.compile(rf"([{HAN}]+)|{WORD}")
+_SURROGATE = re.compile("[\ud800-\udfff]")
+
+
+class Clue(Struct, frozen=True):
+    exact: tuple[str, ...] = ()
+    """Phrases of whole terms; any one will do."""
+    loose: tuple[str, ...] = ()
+    """Phrases that count for less, and may stand inside a compound. A final * makes one a prefix."""
+    weight: float = 1.0
+    """Before its rarity is known."""
+    leads: bool = True
+    """Whether it can bring a fact in, rather than only lift one that another clue found."""
+    is_name: bool = False
+    entity: str = ""
+    relation: str = ""
+    family: str = ""
+
+
+def read_query(db: Connection, ontology: Ontology, query: str) -> list[Clue]:
+    if len(query) > _LONGEST_QUERY:  # a long message says what it wants at one end or the other
+        query = f"{query[: _LONGEST_QUERY // 2]}\n{query[-_LONGEST_QUERY // 2 :]}"
+    whole = name_key(_SURROGATE.sub(" ", query))
+    names, rest = _names(db, ontology, whole)
+    chains = [chain for chain in _CHAIN.findall(whole) if not views.uid_of(db, chain)]
+    clues = [*names, *(Clue((phrase(chain),), is_name=True) for chain in chains)]
+    rest = fold(rest)
+    details = {word for chain in chains for word in cut(chain).words if _NUMBER.fullmatch(word)}
+    clues += _words(rest, details)
+    asked = list(
+        _asked(ontology, rest, leads=not clues or all(_is_generic(ontology, clue) for clue in clues))
+    )
+    return list(dict.fromkeys(clues))[:_MOST_CLUES] + asked if clues or not asked else asked
+
+
+def literally(query: str) -> list[Clue]:
+    """For a query made only of words that we would otherwise pass over, such as `who` or `The Who`."""
+    words = cut(_SURROGATE.sub(" ", query[:_LONGEST_QUERY])).words
+    return [Clue((" ".join(words),), tuple(words) if len(words) == 1 else ())] if words else []
+
+
+def phrase(name: str) -> str:
+    return " ".join(cut(name).words)
+
+
+def name_clue(forms: Iterable[str], uid: str = "") -> Clue:
+    exact = tuple(dict.fromkeys(filter(None, map(phrase, forms))))
+    loose = tuple(" ".join(parts_of(form)) for form in exact)
+    return Clue(exact, loose, weight=1.5, is_name=True, entity=uid)
+
+
+def _names(db: Connection, ontology: Ontology, text: str) -> tuple[list[Clue], str]:
+    """A clue for each entity or well-known product that the text names, and the text without those names."""
+    known = views.names_in(db, text)
+    clues = []
+    for key in sorted({*known, *filter(ontology.forms_of, spans(text))}, key=lambda key: (-len(key), key)):
+        starts = list(positions(key, text))
+        if not starts or (key not in known and key in stopwords.ENGLISH):
+            continue
+        for start in starts:
+            text = text[:start] + "|" * len(key) + text[start + len(key) :]
+        forms = [key, *ontology.forms_of(key)]
+        entity = next(filter(None, (views.entity_named(db, form) for form in forms)), None)
+        if entity:
+            forms += [entity.name, *entity.aliases, *ontology.forms_of(entity.name)]
+        clues.append(name_clue(sorted(set(forms)), entity.uid if entity else ""))
+    return clues, text
+
+
+def _words(text: str, details: set[str]) -> Iterator[Clue]:
+    """`details` are ports and the like, which mean nothing without the address that they follow."""
+    for piece in _PIECE.finditer(text):
+        word = piece[0]
+        if piece[1]:
+            for run in filter(None, stopwords.CHINESE.split(word)):
+                yield from _chinese(run, alone=run == text)
+        elif word in details:
+            yield Clue((word,), weight=0.3, leads=False)
+        elif word not in stopwords.ENGLISH:
+            loose = " ".join(parts_of(stem(word)))
+            yield Clue((word,), (loose,), is_name=is_identifier(word), weight=1.0 if len(word) > 1 else 0.3)
+
+
+def _chinese(run: str, *, alone: bool) -> Iterator[Clue]:
+    if alone and len(run) <= 2:
+        yield Clue((run,), (run,) if len(run) == 1 else ())
+        return
+    if len(run) > 1:
+        for pair in pairs(run):
+            solid = stopwords.PARTICLES.isdisjoint(pair)
+            yield Clue((pair,), weight=0.7 if solid else 0.3, leads=solid)
+    # A character with a particle or nothing on both sides is a word by itself: 猫 in 我的猫在哪.
+    for index, character in enumerate(run):
+        beside = run[max(index - 1, 0) : index] + run[index + 1 : index + 2]
+        if character not in stopwords.PARTICLES and stopwords.PARTICLES.issuperset(beside):
+            yield Clue((character,), (character,), weight=0.3, leads=False)
+
+
+def _asked(ontology: Ontology, text: str, *, leads: bool) -> Iterator[Clue]:
+    """What the question's words say about the answer: `备份` and `backed up` both ask for backs_up_to."""
+    vocabulary = _vocabulary(ontology)
+    found: dict[Clue, float] = {}
+    for span in spans(text):
+        # "Where" suggests a host, but far less surely than "runs" does.
+        vague = span in stopwords.ENGLISH or stopwords.CHINESE.fullmatch(span)
+        for clue in vocabulary.get(_stems(span), ()):
+            found[clue] = max(found.get(clue, 0), clue.weight * (0.6 if vague else 1))
+    for clue, weight in found.items():
+        yield replace(clue, weight=weight, leads=leads and bool(clue.relation) and weight == clue.weight)
+
+
+def _is_generic(ontology: Ontology, clue: Clue) -> bool:
+    return not clue.leads or (not clue.is_name and _stems(clue.exact[0]) in _vocabulary(ontology))
+
+
+@lru_cache(maxsize=4)
+def _vocabulary(ontology: Ontology) -> dict[str, set[Clue]]:
+    vocabulary: dict[str, set[Clue]] = {}
+    for relation in ontology.relations.values():
+        words = [name_key(word) for word in relation.asks]
+        wordings = (_stems(word) if word.isascii() else phrase(word) for word in words)
+        loose = tuple(dict.fromkeys(word for word in wordings if word and word not in stopwords.ENGLISH))
+        for word in words:
+            clue = Clue(loose=loose, weight=0.7, relation=relation.name)
+            vocabulary.setdefault(_stems(word), set()).add(clue)
+    for kind in ontology.types.values():
+        for word in (kind.name, *kind.synonyms):
+            clue = Clue(weight=0.25, family=kind.family)
+            vocabulary.setdefault(_stems(word.replace("_", " ")), set()).add(clue)
+    return vocabulary
+
+
+def _stems(words: str) -> str:
+    return " ".join(map(stem, words.split()))
