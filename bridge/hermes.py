@@ -49,9 +49,12 @@ class Hermes:
 
     @property
     def _plugin(self) -> dict[str, Any]:
-        """The active plugin's settings; under any other provider, those of the one that came before."""
+        """The active plugin's settings; under our own provider, those of the one that it replaced."""
+        name = self.memory_provider
+        if name == "seraph-bridge":
+            name = str(_json_of(self.home / "plugins/seraph-bridge/link.json").get("previous"))
         holographic, seraph = (table(table(self.config.get("plugins")).get(name)) for name in _PLUGINS)
-        return {"holographic": holographic, "seraph": seraph}.get(self.memory_provider, holographic | seraph)
+        return {"holographic": holographic, "seraph": seraph}.get(name, holographic or seraph)
 
     @property
     def store_path(self) -> Path:
@@ -165,6 +168,4 @@ def _json_of(path: Path) -> dict[str, Any]:
     try:
         return table(msgspec.json.decode(_text_of(path).strip() or "{}"))
     except (msgspec.DecodeError, RecursionError) as error:
-        raise SettingsError(
-            f"{path} cannot be read ({error}); mend it, or set `llm` in the settings."
-        ) from None
+        raise SettingsError(f"{path} cannot be read ({error}); mend or remove it.") from None

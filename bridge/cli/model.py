@@ -1,0 +1,108 @@
+"""Commands that put the model to work: `eval` and `reread`."""
+
+from pathlib import Path
+
+import click
+
+from bridge.cli.console import config_path, json_option, open_context, say, say_json, warn
+from bridge.cli.progress import show_progress
+from bridge.config import load_settings
+from bridge.core import refresh
+from bridge.daemon.locks import turn
+from bridge.errors import ModelError, UsageError
+from bridge.extract import SAMPLE_FACTS, Extractor, prompts, rereading
+from bridge.extract.evaluation import Evaluation, evaluate
+from bridge.extract.scoring import Match
+from bridge.llm.endpoint import require_endpoint
+
+_FILE = click.Path(dir_okay=False, path_type=Path)
+
+
+@click.command("eval")
+@click.argument("corpus", type=_FILE, required=False)
+@click.option("--record", type=_FILE, help="Save the model's replies to this file.")
+@click.option("--replay", type=_FILE, help="Score saved replies instead of calling a model.")
+@click.option("--mistakes", is_flag=True, help="List what was missed, added or mistyped.")
+@json_option
+def eval_command(
+    corpus: Path | None, record: Path | None, replay: Path | None, mistakes: bool, as_json: bool
+) -> None:
+    """Score the model on CORPUS, a file of labelled facts (default: the bundled sample).
+
+    It works in a scratch store; yours is not touched.
+    """
+    corpus = corpus or SAMPLE_FACTS
+    if record and record.resolve() in (corpus.resolve(), replay and replay.resolve()):
+        raise UsageError(f"Recording would overwrite {record}, which is being read; record to another file.")
+    with show_progress("Asking the model") as progress:
+        result = evaluate(load_settings(config_path()), corpus, progress, replay=replay, record=record)
+    if as_json:
+        say_json(result)
+    else:
+        for title, text in _summary(result) + (_mistakes(result) if mistakes else []):
+            say(f"{title:<16}{text}")
+    if result.error:
+        raise ModelError(result.error)
+
+
+def _summary(result: Evaluation) -> list[tuple[str, str]]:
+    def figures(match: Match) -> str:
+        return f"precision {match.precision:.3f}  recall {match.recall:.3f}  F1 {match.f1:.3f}"
+
+    score, usage = result.score, result.usage
+    return [
+        ("Model", result.model),
+        ("Facts read", f"{result.facts - result.unread:,} of {result.facts:,}"),
+        ("Entities", figures(score.entities)),
+        ("Edges", figures(score.edges)),
+        ("Type accuracy", f"{score.type_accuracy:.3f}"),
+        ("Junk share", f"{score.junk_share:.1%}"),
+        ("Duplicates", f"{len(score.duplicates):,}"),
+        ("Ended edges", f"{score.ended:,} of {score.ended_expected:,}"),
+        ("Provisional", f"{len(result.provisional):,}"),
+        ("Profiles", f"{result.profiles:,}"),
+        ("Calls", f"{usage.calls:,} in {result.seconds:,} s"),
+        ("Tokens", f"{usage.prompt_tokens:,} in, {usage.completion_tokens:,} out"),
+    ]
+
+
+def _mistakes(result: Evaluation) -> list[tuple[str, str]]:
+    score = result.score
+    lists = {
+        "Missed entity": score.entities.missed,
+        "Extra entity": score.entities.extra,
+        "Mistyped": score.mistyped,
+        "Missed edge": score.edges.missed,
+        "Extra edge": score.edges.extra,
+    }
+    return [(title, line) for title, lines in lists.items() for line in lines]
+
+
+@click.command("reread")
+@click.argument("ids", metavar="[ID]...", type=int, nargs=-1)
+@click.option("--outdated", is_flag=True, help="The facts that another model or prompt read.")
+@click.option("--all", "everything", is_flag=True, help="Every fact.")
+@click.option("--dry-run", is_flag=True, help="Only count them.")
+def reread_command(ids: tuple[int, ...], outdated: bool, everything: bool, dry_run: bool) -> None:
+    """Ask the model about facts again. An old reading stands until its new one arrives."""
+    if [bool(ids), outdated, everything].count(True) != 1:
+        raise UsageError("Say which facts to read again: their ids, or --outdated, or --all.")
+    ctx = open_context()
+    endpoint = require_endpoint(ctx.settings)
+    refresh.see_facts(ctx)
+    with ctx.store.read() as db:
+        if outdated:
+            hashes = rereading.outdated(db, endpoint.model, prompts.extraction(ctx.ontology).version)
+        else:
+            hashes = rereading.chosen(db, ids) if ids else rereading.every(db)
+    if dry_run or not hashes:
+        say(f"Facts to read again: {len(hashes):,}.")
+        return
+    with turn(ctx.store.path, warn), show_progress("Reading facts") as progress:
+        rereading.request(ctx.store, hashes)
+        refresh.refresh(ctx, guess=False)
+        outcome = Extractor(ctx).read(progress=progress)
+        refresh.settle(ctx)
+    say(f"Facts read: {outcome.read:,}. The daemon or the next `sync` brings profiles and notes up to date.")
+    if outcome.error:
+        raise ModelError(outcome.error)

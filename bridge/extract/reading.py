@@ -1,0 +1,136 @@
+"""Which facts to read next, and storing their readings."""
+
+import time
+from collections import deque
+from collections.abc import Callable, Collection, Iterable
+from sqlite3 import Connection
+from typing import Any
+
+from bridge.extract import answers
+from bridge.extract.jobs import Item
+from bridge.extract.known import known_to
+from bridge.extract.prompts import Task
+from bridge.extract.texts import chunks, gives_orders
+from bridge.graph.model import Reading
+from bridge.store import readings
+from bridge.store.database import Store
+from bridge.store.sql import EACH, listed, scalar
+
+BATCH_CHARS = 4000
+_SETTLE_SECONDS = 1.0
+
+_FRESH = "FROM bridge_facts WHERE state = 'waiting' AND hash NOT IN (SELECT hash FROM bridge_rereads)"
+_AGAIN = "FROM bridge_rereads CROSS JOIN bridge_facts USING (hash) WHERE state != 'skipped'"
+
+
+def has_fresh(db: Connection) -> bool:
+    """Whether a fact waits that the model has not failed on."""
+    return bool(scalar(db, f"SELECT 1 {_FRESH} LIMIT 1"))
+
+
+def is_owed(db: Connection, resting: Iterable[str] = ()) -> bool:
+    return has_fresh(db) or bool(
+        scalar(db, f"SELECT 1 {_AGAIN} AND hash NOT IN {EACH} LIMIT 1", listed(resting))
+    )
+
+
+def failures(db: Connection) -> list[tuple[int, str]]:
+    """Each fact that the model failed on, with the reason."""
+    return db.execute(f"SELECT fact_id, reason {_AGAIN} AND reason IS NOT NULL ORDER BY fact_id").fetchall()
+
+
+def prune(store: Store) -> None:
+    """Forget the tries owed to texts that no fact has any more."""
+    in_use = "EXISTS (SELECT 1 FROM bridge_facts WHERE hash = r.hash)"
+    with store.write() as db:
+        db.execute(f"DELETE FROM bridge_rereads AS r WHERE NOT {in_use}")
+
+
+class Reader:
+    def __init__(self, task: Task, resting: Iterable[str], settle: Callable[[], object]) -> None:
+        """`resting` are the hashes of failed facts that are not due for another try yet."""
+        self.task = task
+        self.done = 0
+        self._settle = settle
+        self._settled, self._settled_at = 0, time.monotonic()
+        self._taken = set(resting)
+        self._parts: dict[str, list[Reading | None]] = {}
+        self._batches: deque[list[Item]] = deque()
+        self._newest: int | None = None
+
+    def remaining(self, db: Connection) -> int:
+        return int(scalar(db, f"SELECT (SELECT count(*) {_FRESH}) + (SELECT count(*) {_AGAIN})"))
+
+    def take(self, db: Connection, size: int) -> list[Item]:
+        seen, self._newest = self._newest, scalar(db, "SELECT max(fact_id) FROM bridge_facts")
+        if seen is not None and seen != self._newest:  # what arrives during a backfill jumps the queue
+            arrivals = self._select(db, f"{_FRESH} AND fact_id > {seen}", "fact_id DESC", size)
+            self._batches.extendleft(reversed(self._packed(arrivals[::-1], size)))
+        if not self._batches:
+            rows = self._select(db, _FRESH, "fact_id", size) or self._select(db, _AGAIN, "hash", size)
+            self._batches.extend(self._packed(rows, size))
+        while self._batches:
+            # Once one piece of a fact has failed, the rest would be paid for in vain.
+            if batch := [item for item in self._batches.popleft() if item.key in self._parts]:
+                return batch
+            if not self._batches:
+                return self.take(db, size)
+        return []
+
+    def context(self, db: Connection, items: Collection[Item]) -> dict[str, Any]:
+        return known_to(db, [item.payload["text"] for item in items])
+
+    def parse(self, answer: dict[str, Any]) -> Reading | None:
+        return answers.reading_of(answer)
+
+    def keep(self, db: Connection, item: Item, value: Reading, model: str) -> None:
+        parts = self._parts.get(item.key)
+        if parts is None:
+            return
+        parts[item.part] = value
+        if None not in parts:
+            whole = value if len(parts) == 1 else answers.joined(filter(None, parts))
+            readings.save(db, item.key, whole, model, self.task.version)
+            db.execute("DELETE FROM bridge_rereads WHERE hash = ?", (item.key,))
+            del self._parts[item.key]
+            self._taken.remove(item.key)
+            self.done += 1
+
+    def fail(self, db: Connection, item: Item, reason: str) -> None:
+        self._parts.pop(item.key, None)
+        query = "INSERT OR REPLACE INTO bridge_rereads SELECT hash, ? FROM bridge_facts WHERE hash = ?"
+        db.execute(query, (reason, item.key))
+
+    def follow_up(self, *, last: bool) -> None:
+        """Derive after each batch, unless batches land so fast that larger steps cost less."""
+        fresh = self.done - self._settled
+        if fresh and (
+            last or 4 * fresh >= self.done or time.monotonic() - self._settled_at >= _SETTLE_SECONDS
+        ):
+            self._settle()
+            self._settled, self._settled_at = self.done, time.monotonic()
+
+    def _select(self, db: Connection, source: str, order: str, size: int) -> list[tuple[str, str]]:
+        query = f"SELECT hash, text {source} AND hash NOT IN {EACH} ORDER BY {order} LIMIT ?"
+        return list(dict(db.execute(query, (listed(self._taken), size))).items())
+
+    def _packed(self, rows: list[tuple[str, str]], size: int) -> list[list[Item]]:
+        """A fact that gives orders goes alone, so that no other fact's reading is within its reach."""
+        shared: list[list[Item]] = []
+        alone: list[list[Item]] = []
+        room = 0
+        for digest, text in rows:
+            items = [Item(digest, {"text": piece}, part) for part, piece in enumerate(chunks(text))]
+            self._taken.add(digest)
+            self._parts[digest] = [None] * len(items)
+            for item in items:
+                piece = item.payload["text"]
+                if gives_orders(piece):
+                    alone.append([item])
+                    continue
+                if len(piece) > room or not shared or len(shared[-1]) == size:
+                    shared.append([])
+                    room = BATCH_CHARS
+                shared[-1].append(item)
+                room -= len(piece)
+        return shared + alone
