@@ -27,6 +27,11 @@ def looks_like_html(text: str) -> bool:
     return bool(_OPENING.match(text)) and "</" in text and text.rstrip().endswith(">")
 
 
+def plain(content: str) -> str:
+    """A fact's content as text, whether or not it was saved as HTML."""
+    return to_text(content) if looks_like_html(content) else content
+
+
 def to_text(html: str) -> str:
     return "\n".join(block.text for block in to_blocks(html))
 
