@@ -7,6 +7,7 @@ import click
 import msgspec
 
 from bridge.cli.console import open_context, say_json, warn
+from bridge.config import default_config_path
 from bridge.core.context import Context
 from bridge.core.export import export_graph, to_graphml
 from bridge.core.page import render_page
@@ -23,10 +24,8 @@ def export_command(form: str, output: Path | None) -> None:
     html is one page that works offline. trilium is the mirror as a ZIP that Trilium can import.
     """
     ctx = open_context()
-    if output and output.resolve() in (
-        ctx.store.path.resolve(),
-        ctx.config_path and ctx.config_path.resolve(),
-    ):
+    precious = (ctx.store.path, ctx.config_path or default_config_path())
+    if output and output.resolve() in map(Path.resolve, precious):
         raise UsageError(f"{output} is the store or its settings; give --output another file.")
     if not output and form in ("html", "trilium") and sys.stdout.isatty():
         raise UsageError(f"--format {form} is not for a terminal; add --output FILE.")

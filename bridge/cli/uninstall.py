@@ -4,8 +4,10 @@ import sys
 
 import click
 
+from bridge.agent.install import is_installed
 from bridge.cli.console import open_context, say, warn
 from bridge.cli.progress import show_progress
+from bridge.config import default_config_path
 from bridge.core.context import Context
 from bridge.daemon import locks
 from bridge.daemon.unit import installed_units
@@ -52,7 +54,7 @@ def uninstall_command(only: str | None, yes: bool) -> None:
         if backup
         else "The store has no tables of ours."
     )
-    leftovers = [state_folder(path), *filter(None, [ctx.config_path]), *installed_units()]
+    leftovers = [state_folder(path), ctx.config_path or default_config_path(), *installed_units()]
     say("Left for you to delete:\n" + "\n".join(f"  {each}" for each in leftovers if each.exists()))
 
 
@@ -62,7 +64,7 @@ def _require_unused(ctx: Context, *, tables: bool) -> None:
         formats.version(db, ctx.store.path)
     if locks.daemon_is_running(ctx.store.path):
         raise BridgeError("The daemon is running and would put everything back; stop it first.")
-    if tables and ctx.hermes and ctx.hermes.memory_provider == "seraph-bridge":
+    if tables and ctx.hermes and is_installed(ctx.hermes.home):
         raise BridgeError("Hermes uses our memory provider; run `seraph-bridge provider uninstall` first.")
 
 

@@ -6,6 +6,7 @@ from sqlite3 import Connection
 
 from msgspec import Struct
 
+from bridge.config import Language
 from bridge.ontology import Ontology
 from bridge.store import profiles, views
 
@@ -35,7 +36,7 @@ class Export(Struct, frozen=True):
     relations: list[ExportedRelation]
 
 
-def export_graph(db: Connection, ontology: Ontology, language: str) -> Export:
+def export_graph(db: Connection, ontology: Ontology, language: Language) -> Export:
     entities = {entity.uid: entity for entity in views.all_entities(db)}
     return Export(
         [

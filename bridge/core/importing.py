@@ -119,10 +119,10 @@ def _json(text: str) -> Records:
 
 
 def _csv(text: str) -> Records:
-    headers = [(header, separator) for separator in ",;\t|" if (header := _header(text, separator))]
+    headers = [(found, separator) for separator in ",;\t|" if (found := _header(text, separator))]
     if not headers:
         raise _BadPlaceError("line 1", "No column is named `content`; add a header row that names one.")
-    (header_line, header), separator = max(headers, key=lambda found: (-found[0][0], len(found[0][1])))
+    (header_line, header), separator = max(headers, key=lambda each: (-each[0][0], len(each[0][1])))
     for line, row in _rows(text, separator, spaced=len(header) > 1):
         if line <= header_line or row == header or not "".join(row).strip():
             continue

@@ -8,7 +8,8 @@ from typing import Literal
 
 from msgspec import Struct
 
-from bridge.config import TriliumSettings
+from bridge.agent import install
+from bridge.config import TriliumSettings, default_config_path
 from bridge.core.context import Context
 from bridge.daemon.health import load_health
 from bridge.daemon.locks import daemon_is_running
@@ -48,8 +49,8 @@ def examine(ctx: Context, checks: dict[str, Check]) -> Iterator[Finding]:
 
 def _settings(ctx: Context) -> Lines:
     ctx.ontology.check()
-    path = ctx.config_path
-    if not path or not path.is_file():
+    path = ctx.config_path or default_config_path()
+    if not path.is_file():
         yield "warning", "There is no settings file, so the defaults apply; `seraph-bridge init` writes one."
     elif path.stat().st_mode & 0o044 and any(
         each.encode() in path.read_bytes() for each in ctx.settings.secrets()
@@ -65,6 +66,8 @@ def _hermes(ctx: Context) -> Lines:
             "ok",
             "Not found, so facts come from `add`, `import` and Trilium. If you run it, set HERMES_HOME.",
         )
+    elif problem := install.problem(hermes.home):
+        yield "failed", problem
     elif not hermes.memory_provider:
         yield "warning", f"{hermes.home} has no memory provider; run `seraph-bridge provider install`."
     elif hermes.store_path.resolve() != ctx.store.path.resolve():

@@ -82,7 +82,9 @@ def test_files_are_private_and_never_replace_the_store(site):
     assert len(site.facts()) == 3
 
 
-@pytest.mark.skipif(not os.environ.get("SERAPH_BRIDGE_BROWSER"), reason="set SERAPH_BRIDGE_BROWSER=1")
+@pytest.mark.skipif(
+    not os.environ.get("SERAPH_BRIDGE_TEST_BROWSER"), reason="set SERAPH_BRIDGE_TEST_BROWSER=1"
+)
 def test_the_page_searches_filters_and_shows_text_as_text_in_a_browser(site):
     from playwright.sync_api import sync_playwright
 

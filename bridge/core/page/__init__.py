@@ -6,6 +6,7 @@ from pathlib import Path
 from sqlite3 import Connection
 from string import Template
 
+from bridge.config import Language
 from bridge.core.export import export_graph
 from bridge.ontology import Ontology
 from bridge.store import views
@@ -15,7 +16,7 @@ _FOLDER = Path(__file__).parent
 _SCRIPTS = ("wording.js", "layout.js", "map.js", "panel.js")
 
 
-def render_page(db: Connection, ontology: Ontology, language: str, note: str = "") -> bytes:
+def render_page(db: Connection, ontology: Ontology, language: Language, note: str = "") -> bytes:
     """`note` is a line under the title."""
     export = export_graph(db, ontology, language)
     in_use = {entity.type for entity in export.entities}
