@@ -12,7 +12,8 @@ relations:
     rare_target: [software]
     otherwise: [runs_os, has_ip, hosted_by, part_of, resolves_to]
     dependent: source
-    asks: [run, runs, running, deployed, installed, host, machine, server, box, 跑, 运行, 部署, 装在, 哪台, 机器, 所在]
+    asks: [run, runs, running, deployed, installed, host, machine, server, box, 跑, 运行, 部署, 装在, 哪台,
+      机器, 所在, where, located, hosted, live, lives, 哪里, 在哪, 主机, 服务器, 安装]
     synonyms: [run_on, running_on, runs_in, runs_at, runs_inside, deployed_on, deployed_to, deployed_in,
       deployed_at, deploys_to, installed_on, installed_in, hosted_on, lives_on, resides_on, located_on,
       executes_on, moved_to, migrated_to, "on", 运行于, 运行在, 跑在, 部署在, 部署于, 安装在, 装在]
@@ -25,7 +26,7 @@ relations:
     target: [system]
     rare_target: [software]
     single: true
-    asks: [os, operating system, distro, distribution, firmware, 系统, 发行版, 固件]
+    asks: [os, operating system, distro, distribution, firmware, 系统, 发行版, 固件, linux, 刷的]
     synonyms: [os, has_os, uses_os, running_os, operating_system, has_operating_system, runs_system, boots,
       installed_os, flashed_with, 系统, 操作系统]
     inverses: [os_of, operating_system_of, os_for]
@@ -38,7 +39,7 @@ relations:
     rare_source: [software, project]
     otherwise: [resolves_to, served_at]
     dependent: target
-    asks: [ip, address, 地址]
+    asks: [ip, address, 地址, ipv4, ipv6]
     synonyms: [ip, address, ip_address, has_address, has_ip_address, has_ipv4, has_ipv6, has_public_ip,
       has_private_ip, has_lan_ip, public_ip, private_ip, uses_ip, assigned_ip, at_ip, 地址, 地址为, ip地址]
     inverses: [ip_of, address_of, ip_address_of, ip_for, assigned_to]
@@ -66,7 +67,7 @@ relations:
     rare_target: [resource]
     otherwise: [runs_on, proxies_to]
     dependent: target
-    asks: [domain, url, reach, reachable, served, behind, 域名, 网址, 访问, 入口, 背后]
+    asks: [domain, url, reach, reachable, served, behind, 域名, 网址, 访问, 入口, 背后, access, site, link]
     synonyms: [served_on, serves_at, available_at, accessible_at, accessed_at, accessed_via, accessible_via,
       reachable_at, exposed_at, published_at, has_domain, uses_domain, has_url, domain, url, 访问地址, 域名]
     inverses: [serves, domain_of, domain_for, url_of]
@@ -95,7 +96,8 @@ relations:
     otherwise: [runs_on, part_of, resolves_to]
     single: true
     dependent: source
-    asks: [hosted, provider, vendor, company, rented, 托管, 哪家, 厂商, 服务商]
+    asks: [hosted, provider, vendor, company, rented, 托管, 哪家, 厂商, 服务商, hosts, hosting, rent, cloud,
+      platform, 供应商, 提供商, 平台, 哪里买]
     synonyms: [hosted_on, hosted_at, hosted_in, hosted_with, provided_by, rented_from, bought_from, provider,
       托管于, 托管在, 托管]
     inverses: [hosts, hosting, provides, host_of, provider_of, 提供]
@@ -107,7 +109,8 @@ relations:
     target: [company, person, software, account]
     rare_source: [company]
     rare_target: [machine, project, repo]
-    asks: [manage, manages, managed, maintain, maintains, who, 管理, 维护, 负责, 谁]
+    asks: [manage, manages, managed, maintain, maintains, who, 管理, 维护, 负责, 谁, maintainer, admin,
+      administers, responsible, looks after, registrar, 管理员, 注册商]
     synonyms: [maintained_by, administered_by, operated_by, controlled_by, configured_by, provisioned_by,
       managed_with, managed_in, managed_via, registered_with, registered_at, dns_managed_by, 管理者, 维护者]
     inverses: [manages, maintains, co_maintains, administers, operates, controls, configures, provisions,
@@ -117,7 +120,8 @@ relations:
     backward: {en: is needed by, zh: 被依赖于}
     hint: anything to what it cannot work without
     dependent: source
-    asks: [depend, depends, dependency, need, needs, require, requires, 依赖, 需要]
+    asks: [depend, depends, dependency, need, needs, require, requires, 依赖, 需要, rely, relies,
+      powered, break, affected, 影响, 供电, 靠]
     synonyms: [depends, depend_on, depends_upon, dependent_on, requires, needs, relies_on, powered_by, 依赖, 依赖于, 需要]
     inverses: [required_by, needed_by, dependency_of, depended_on_by, depended_by, powers, 被依赖, 供电]
   uses:
@@ -125,7 +129,7 @@ relations:
     backward: {en: is used by, zh: 被用于}
     hint: anything to what it makes use of
     dependent: source
-    asks: [use, uses, using, used, 使用, 用了, 用的]
+    asks: [use, uses, using, used, 使用, 用了, 用的, 用到, 调用, 挂载]
     synonyms: [use, using, utilizes, utilises, makes_use_of, leverages, employs, built_with, built_on, written_in,
       calls, mounts, 使用, 用, 调用, 挂载]
     inverses: [used_by, used_in, utilized_by, called_by, mounted_by, 被使用]
@@ -134,7 +138,7 @@ relations:
     backward: {en: takes connections from, zh: 被连接自}
     hint: a client to what it talks to
     dependent: source
-    asks: [connect, connects, connected, talk, talks, 连接, 连到]
+    asks: [connect, connects, connected, talk, talks, 连接, 连到, 连着, 对接]
     synonyms: [connect_to, connects, connected_to, connects_with, connected_with, talks_to, communicates_with,
       links_to, linked_to, 连接, 连接到]
     inverses: [connected_from, connected_by, accepts_connections_from]
@@ -146,7 +150,7 @@ relations:
     target: [service, tool, system, resource, company, project]
     rare_source: [software, account, project]
     otherwise: [part_of]
-    asks: [member, members, joined, network, mesh, cluster, 加入, 组网, 成员, 集群]
+    asks: [member, members, joined, network, mesh, cluster, 加入, 组网, 成员, 集群, vpn, 网络]
     synonyms: [member, joined, joins, joined_to, in_network, in_cluster, node_of, peer_of, enrolled_in, 加入, 成员]
     inverses: [has_member, has_members, has_node, has_peer]
   part_of:
@@ -158,7 +162,7 @@ relations:
     rare_source: [device, software, project, domain, repo, resource, company, person]
     rare_target: [software, project, domain, repo, resource, account]
     dependent: source
-    asks: [part, belongs, vm, guest, 属于, 虚拟机, 宿主]
+    asks: [part, belongs, vm, guest, 属于, 虚拟机, 宿主, hypervisor, 母机]
     synonyms: [belongs_to, component_of, contained_in, inside, vm_on, vm_of, guest_of, guest_on, account_on,
       account_of, account_at, subdomain_of, 属于, 隶属于]
     inverses: [contains, includes, has_part, has_vm, has_guest, has_component, has_subdomain, 包含]
@@ -167,7 +171,7 @@ relations:
     backward: {en: holds backups of, zh: 保存其备份}
     hint: anything to where its backups go
     target: [resource, machine, software, company, repo, domain, account]
-    asks: [backup, backups, back up, backed up, 备份]
+    asks: [backup, backups, back up, backed up, 备份, snapshot, offsite, replicated, 快照, 异地]
     synonyms: [backup_to, back_up_to, backups_to, backed_up_to, backed_up_on, backed_up_in, backup_target,
       backup_destination, replicates_to, replicated_to, archives_to, dumped_to, 备份到, 备份至, 备份]
     inverses: [backup_of, backup_for, backup_target_of, backup_target_for, backup_destination_of,
@@ -178,7 +182,8 @@ relations:
     hint: anything to the storage, database or vault that holds its data or credentials
     target: [resource, machine, software, company, repo, domain, account]
     dependent: source
-    asks: [store, stores, stored, storage, keep, keeps, kept, 存在, 存到, 存储, 保存, 存放]
+    asks: [store, stores, stored, storage, keep, keeps, kept, 存在, 存到, 存储, 保存, 存放, save, saved,
+      database, 放在, 数据库]
     synonyms: [store_in, stored_in, stored_on, stored_at, stores_on, stores_to, stores_data_in, stores_data_on,
       saves_to, saved_in, saved_to, writes_to, persists_to, persists_in, keeps_data_in, kept_in, 存储在, 存储于,
       存在, 存到, 保存在]
@@ -189,7 +194,7 @@ relations:
     hint: monitoring software to what it watches
     source: [service, tool, project, company]
     rare_source: [machine, person]
-    asks: [monitor, monitors, monitored, monitoring, watch, watches, 监控, 探测]
+    asks: [monitor, monitors, monitored, monitoring, watch, watches, 监控, 探测, alert, 盯着, 告警]
     synonyms: [monitor, monitoring, watches, scrapes, probes, checks, observes, pings, 监控, 监视]
     inverses: [monitored_by, watched_by, scraped_by, probed_by, checked_by, observed_by, 被监控]
   has_repo:
@@ -200,7 +205,7 @@ relations:
     target: [repo]
     rare_source: [domain, person, account, machine]
     otherwise: [hosted_by]
-    asks: [repo, repository, source, code, 仓库, 代码, 源码]
+    asks: [repo, repository, source, code, 仓库, 代码, 源码, git]
     synonyms: [repo, repository, has_repository, source_in, source_at, source_code_in, code_in, code_at,
       has_source, 仓库, 代码仓库]
     inverses: [repo_of, repo_for, repository_of, repository_for]
@@ -210,6 +215,6 @@ relations:
     hint: a person to what is theirs
     source: [person]
     rare_source: [company, account]
-    asks: [own, owns, owner, whose, 拥有, 持有, 谁的, 名下]
+    asks: [own, owns, owner, whose, 拥有, 持有, 谁的, 名下, belongs, 主人, 所有者]
     synonyms: [own, owner_of, possesses, has_account, 拥有, 持有]
     inverses: [owned_by, has_owner, owner, property_of, belongs_to, 所有者, 属于]
