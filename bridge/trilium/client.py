@@ -9,7 +9,7 @@ import msgspec
 
 from bridge.config.settings import TriliumSettings
 from bridge.trilium.notes import Attribute, Note
-from bridge.trilium.transport import RefusedError, Transport, not_trilium
+from bridge.trilium.transport import RefusedError, Transport, Validator, not_trilium
 
 MAX_REPLY_BYTES = 8_000_000
 """For all but searches, which are read as a stream."""
@@ -65,8 +65,10 @@ class Etapi:
         """A note and all below it. Empty if the note is missing."""
         return self.search("note.noteId != '_'", note_id)
 
-    def search(self, query: str, ancestor: str | None = None) -> Iterator[Note]:
-        """Matching notes, archived ones included.
+    def search(
+        self, query: str, ancestor: str | None = None, validator: Validator | None = None
+    ) -> Iterator[Note]:
+        """Matching notes, archived ones included; none if the validator turns out to be fresh.
 
         Check what comes back: a query that Trilium cannot parse matches everything. Its quoting is not
         to be trusted either, so build queries from fixed words and ids, never from anyone's text.
@@ -78,11 +80,14 @@ class Etapi:
         parser = ijson.items_coro(found, "results.item")
         head = b""
         try:
-            for chunk in self._transport.stream("GET", f"/notes?{urlencode(parameters, quote_via=quote)}"):
+            path = f"/notes?{urlencode(parameters, quote_via=quote)}"
+            for chunk in self._transport.stream("GET", path, validator=validator):
                 head += chunk[: 64 - len(head)]
                 parser.send(chunk)
                 yield from msgspec.convert(found, list[Note])
                 found.clear()
+            if validator and validator.is_fresh:
+                return
             parser.close()
         except (ijson.JSONError, msgspec.ValidationError, UnicodeDecodeError):
             raise not_trilium(self.address) from None
@@ -120,7 +125,9 @@ class Etapi:
 
     def create_attribute(self, attribute: Attribute) -> None:
         """Know that the id is absent first: over a live one, Trilium ends up holding both values."""
-        self._call("POST", "/attributes", msgspec.to_builtins(attribute))
+        fields = msgspec.to_builtins(attribute)
+        del fields["utcDateModified"]
+        self._call("POST", "/attributes", fields)
 
     def set_label(self, attribute_id: str, value: str) -> None:
         """Only a label's value can change. For anything else, delete and create."""

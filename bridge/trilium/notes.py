@@ -15,6 +15,7 @@ class Attribute(Struct, frozen=True, rename="camel", gc=False):
     name: str
     value: str = ""
     inheritable: bool = field(name="isInheritable", default=False)
+    modified: str = field(name="utcDateModified", default="")
 
 
 class Note(Struct, frozen=True, gc=False):

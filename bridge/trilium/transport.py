@@ -25,6 +25,13 @@ class RefusedError(TriliumError):
         self.code = code
 
 
+class Validator(msgspec.Struct):
+    """Kept between two askings of one search, so that Trilium can answer "the same as before"."""
+
+    tag: str = ""
+    is_fresh: bool = False
+
+
 class _Complaint(msgspec.Struct):
     code: str
     message: str = ""
@@ -90,10 +97,16 @@ class Transport:
         self._pool.close()
 
     def stream(
-        self, method: str, path: str, body: Mapping[str, object] | str | None = None
+        self,
+        method: str,
+        path: str,
+        body: Mapping[str, object] | str | None = None,
+        validator: Validator | None = None,
     ) -> Iterator[bytes]:
         """The reply's body, as it arrives. A mapping is sent as JSON."""
         headers = {"Authorization": self._token, "Accept-Encoding": "gzip"}
+        if validator and validator.tag:
+            headers["If-None-Match"] = validator.tag
         content = None
         if isinstance(body, str):
             # As text/html, some versions answer 204 and store "[object Object]".
@@ -106,6 +119,12 @@ class Transport:
                 method, url, headers=headers, content=content, extensions=self._extensions
             )
             with closing(self._send(request)) as response:
+                if validator:
+                    validator.is_fresh = response.status_code == 304
+                    if validator.is_fresh:
+                        response.read()
+                        return
+                    validator.tag = response.headers.get("ETag", "")
                 if not response.is_success:
                     reply = next(response.iter_bytes(4096), b"").replace(self._token.encode(), b"...")
                     what = f"{method} {path.partition('?')[0]}"

@@ -1,0 +1,1 @@
+"""What each note says: from the graph to the notes that we want."""

@@ -1,0 +1,81 @@
+"""HTML for notes. Plain strings are escaped wherever they enter; only `Markup` passes as it is."""
+
+import re
+from collections.abc import Iterable
+
+from markupsafe import Markup, escape
+
+from bridge.mirror.ids import digest
+from bridge.names import HAN
+
+TITLE_WIDTH = 64
+BREAK = Markup("<br>")
+
+_STAMPED = re.compile(r"(.*)<!--sb:(\w+)-->", re.DOTALL)
+_WIDE = re.compile(f"[{HAN}]")
+_UNPRINTABLE = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
+
+
+def stamped(body: str) -> str:
+    """The stamp arrives with the body, so a body proves to be ours whichever side was restored."""
+    return f"{body}<!--sb:{digest(body)}-->" if body else ""
+
+
+def is_untouched(content: str) -> bool:
+    match = _STAMPED.fullmatch(content)
+    return match[2] == digest(match[1]) if match else not content.strip()
+
+
+def one_line(text: str) -> str:
+    return " ".join(_UNPRINTABLE.sub(" ", text).split())
+
+
+def shortened(text: str, width: int = TITLE_WIDTH) -> str:
+    """One line of at most `width` columns, cut between words where there are any."""
+    line = one_line(text[: width * 4])
+    if len(line) + len(_WIDE.findall(line)) <= width:
+        return line
+    cut = line[: width - 1]
+    while (excess := len(cut) + len(_WIDE.findall(cut)) - width + 1) > 0:
+        cut = cut[: -((excess + 1) // 2)]
+    head = cut.rpartition(" ")[0]
+    return f"{(head if len(head) > len(cut) * 0.7 else cut).rstrip(' ,.;:，。；：、')}…"
+
+
+def tag(name: str, *parts: str) -> Markup:
+    return Markup(f"<{name}>{''.join(map(escape, parts))}</{name}>")
+
+
+def joined(separator: str, parts: Iterable[str]) -> Markup:
+    return Markup(escape(separator).join(parts))
+
+
+def paragraph(text: str) -> Markup:
+    return tag("p", joined(BREAK, _UNPRINTABLE.sub("", text).strip().splitlines()))
+
+
+def quiet(*parts: str) -> Markup:
+    """Small and grey, in a shade that reads on light and dark alike."""
+    return Markup(f'<span class="text-small" style="color:#8a8f98">{"".join(map(escape, parts))}</span>')
+
+
+def link(note_id: str, text: str) -> Markup:
+    # Trilium makes an internalLink relation of each double-quoted address. Those would multiply the paths
+    # that a note's own map follows, and hide the links that people made from us.
+    return Markup(f"<a href='#root/{escape(note_id)}'>{escape(text)}</a>")
+
+
+def bullets(items: Iterable[str]) -> Markup:
+    return tag("ul", *(tag("li", item) for item in items))
+
+
+def section(heading: str, body: str) -> Markup:
+    return tag("h3", heading) + body
+
+
+def table(rows: Iterable[tuple[str, str]]) -> Markup:
+    cell = Markup('<tr><th style="text-align:left;white-space:nowrap;width:1%">{}</th><td>{}</td></tr>')
+    body = joined("", (cell.format(*row) for row in rows))
+    return Markup(
+        '<figure class="table" style="width:100%"><table><tbody>{}</tbody></table></figure>'
+    ).format(body)

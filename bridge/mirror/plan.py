@@ -1,0 +1,129 @@
+"""The difference between a note as it is and as it should be. Pure."""
+
+from collections.abc import Collection
+from typing import Literal
+
+from msgspec import Struct
+
+from bridge.mirror.ids import Ids, attribute_id
+from bridge.mirror.shapes import Attr, Record, Shape, Wanted, attr_of
+from bridge.trilium.notes import Attribute, Note
+
+BRAKE_SHARE = 0.3
+BRAKE_FLOOR = 20
+
+Action = Literal["create", "update", "archive", "delete"]
+
+
+class Steps(Struct, frozen=True):
+    """The writes that bring one existing note into shape."""
+
+    title: bool = False
+    type: bool = False
+    body: bool = False
+    enter: bool = False
+    leave: tuple[str, ...] = ()
+    add: tuple[Attr, ...] = ()
+    remove: tuple[Attribute, ...] = ()
+
+    def __bool__(self) -> bool:
+        return self != _NOTHING
+
+    def words(self) -> list[str]:
+        flags = {
+            "title": self.title,
+            "type": self.type,
+            "body": self.body,
+            "folder": self.enter or self.leave,
+        }
+        signed = [f"+{attr.name}" for attr in self.add] + [f"-{attr.name}" for attr in self.remove]
+        return [word for word, differs in flags.items() if differs] + list(dict.fromkeys(signed))
+
+
+_NOTHING = Steps()
+
+
+class Change(Struct, frozen=True):
+    """One line of a plan."""
+
+    action: Action
+    wanted: Wanted
+    record: Record
+    found: Note | None = None
+    steps: Steps = _NOTHING
+
+    @property
+    def is_retirement(self) -> bool:
+        return self.action in ("archive", "delete")
+
+    def __str__(self) -> str:
+        kind = self.wanted.key.partition(":")[0]
+        detail = f" ({', '.join(self.steps.words())})" if self.action == "update" else ""
+        noun = kind if kind in ("entity", "fact") else "note"
+        return f"{self.action:<7} {noun:<6} {self.wanted.shape.title}{detail}"
+
+
+def change_for(ids: Ids, wanted: Wanted, record: Record, found: Note | None) -> Change | None:
+    if found is None:
+        return Change("create", wanted, record)
+    steps = steps_to(ids, wanted.shape, record, found)
+    return Change("update", wanted, record, found, steps) if steps else None
+
+
+def steps_to(ids: Ids, shape: Shape, record: Record, found: Note) -> Steps:
+    add, remove = attribute_steps(shape, record, found)
+    # The root stays wherever a person puts it, until the setting itself changes.
+    is_free = found.id == ids.root and (record.written is None or record.written.parent == shape.parent)
+    enter = not is_free and shape.parent not in found.parents
+    # A note that was moved comes back; of one that was cloned, the person's clone stays.
+    was_moved = enter and len(found.parents) == 1
+    leave = [each for each in found.parents if each != shape.parent and (was_moved or ids.is_shelf(each))]
+    return Steps(
+        title=found.title != shape.title,
+        type=found.type != shape.type,
+        body=found.blob_id != shape.blob,
+        enter=enter,
+        leave=tuple(leave),
+        add=add,
+        remove=remove,
+    )
+
+
+def attribute_steps(
+    shape: Shape, record: Record, found: Note
+) -> tuple[tuple[Attr, ...], tuple[Attribute, ...]]:
+    """What to create and what to delete. Attributes that a person added for their own ends stay."""
+    missing = {attr: attribute_id(found.id, attr) for attr in shape.attributes}
+    ours = {attr for known in record.shapes for attr in known.attributes}
+    taken = set(missing.values())
+    remove = []
+    for attribute in found.own_attributes:
+        attr = attr_of(attribute)
+        # A relation that a person drew is replaced by our own, so that no restore can make it look new.
+        is_stand_in = attr.type == "label" and attribute.id not in taken
+        if attr in missing and (attribute.id == missing[attr] or is_stand_in):
+            del missing[attr]
+        elif attr in ours or attribute.id in taken or is_ours(attribute):
+            remove.append(attribute)
+    return tuple(missing), tuple(remove)
+
+
+def is_ours(attribute: Attribute) -> bool:
+    """Trilium's editor can change a value under its id; the attribute is then a person's."""
+    return attribute.id == attribute_id(attribute.note_id, attr_of(attribute))
+
+
+def is_braked(deletions: int, notes: int) -> bool:
+    return notes >= BRAKE_FLOOR and deletions > notes * BRAKE_SHARE
+
+
+def in_waves(changes: Collection[Change]) -> list[list[Change]]:
+    """Groups that can each be written at once, parents before their children."""
+    waves = []
+    waiting = {change.wanted.id: change for change in changes}
+    while waiting:
+        wave = [change for change in waiting.values() if change.wanted.shape.parent not in waiting]
+        waves.append(wave)
+        for change in wave:
+            del waiting[change.wanted.id]
+    return waves

@@ -1,0 +1,93 @@
+"""One pass over the mirror: what its steps share, and the one place where they write to Trilium."""
+
+import time
+from collections.abc import Collection, Iterator, Sequence
+from dataclasses import dataclass, field
+from threading import Event
+from typing import TypeVar
+
+from msgspec.structs import replace
+
+from bridge.core.context import Context
+from bridge.mirror import ledger
+from bridge.mirror.apply import apply
+from bridge.mirror.edits import observed
+from bridge.mirror.generation import Generation
+from bridge.mirror.pages.layout import Layout
+from bridge.mirror.plan import Action, Change
+from bridge.trilium.client import Etapi
+
+_T = TypeVar("_T")
+_ROWS = 500
+_GAP_SECONDS = 0.02
+
+
+@dataclass
+class Run:
+    ctx: Context
+    etapi: Etapi
+    layout: Layout
+    generation: Generation
+    stop: Event | None = None
+    plan: dict[str, Change] | None = None
+    """In a dry run, the changes are collected here instead."""
+    actions: dict[str, Action] = field(default_factory=dict)
+    """What was first done to each note."""
+    decisions: int = 0
+    skipped: set[str] = field(default_factory=set)
+    """Notes that this pass will not try again."""
+    refused: dict[str, str] = field(default_factory=dict)
+    has_written: bool = False
+
+    @property
+    def is_stopped(self) -> bool:
+        return self.stop is not None and self.stop.is_set()
+
+    def carry_out(self, changes: Collection[Change]) -> list[Change]:
+        """Record the intent, then write. Returns the changes that are done, for the caller to record."""
+        if not changes:
+            return []
+        ids = self.layout.ids
+        with self.ctx.store.write() as db:
+            self.generation.guard(db)
+            intents = [
+                replace(
+                    change.record,
+                    key=change.wanted.key,
+                    written=change.found and observed(ids, change.record, change.found),
+                    intent=change.wanted.shape,
+                    due=change.record.due if change.is_retirement else max(change.record.due, ledger.LAST),
+                    fate="gone" if change.is_retirement else "",
+                )
+                for change in changes
+            ]
+            ledger.save(db, intents)
+            lost = [c.wanted.id for c in changes if c.action == "delete" or (c.record.shapes and not c.found)]
+            ledger.forget_relations_to(db, ids, lost)
+        if self.plan is None:
+            self._write(changes)
+        else:
+            self.plan = {change.wanted.id: change for change in changes} | self.plan
+        done = [change for change in changes if change.wanted.id not in self.skipped]
+        self.actions = {c.wanted.id: c.action for c in done if c.wanted.key != "resync"} | self.actions
+        return done
+
+    def _write(self, changes: Collection[Change]) -> None:
+        # The dashboard follows from the store alone, so a restore cannot make it look edited.
+        if any(change.wanted.key != "resync" or change.steps.words() != ["body"] for change in changes):
+            self.has_written = True
+            self.generation.advance()
+        refused = apply(self.etapi, self.layout, changes)
+        self.refused |= refused
+        self.skipped |= refused.keys()
+        root = self.layout.ids.root
+        if root not in refused and any(c.wanted.id == root and c.action == "create" for c in changes):
+            self.generation.plant(root)
+
+
+def in_turns(items: Sequence[_T]) -> Iterator[Sequence[_T]]:
+    """Slices small enough for one transaction each, with a gap in which the host can take the lock."""
+    for start in range(0, len(items), _ROWS):
+        if start:
+            time.sleep(_GAP_SECONDS)
+        yield items[start : start + _ROWS]

@@ -1,0 +1,178 @@
+"""The mirror, as the daemon and the commands use it."""
+
+from threading import Event, Lock
+from typing import Self
+
+from bridge.core.context import Context
+from bridge.errors import SettingsError, TriliumError
+from bridge.mirror import board, generation, ledger, removal, sync
+from bridge.mirror.drain import Progress, claim, mark_stale
+from bridge.mirror.generation import Generation
+from bridge.mirror.ids import Ids
+from bridge.mirror.inbox import Inbox
+from bridge.mirror.outcome import Dashboard, Outcome, Removal
+from bridge.mirror.pages.layout import Layout
+from bridge.mirror.plan import Change
+from bridge.mirror.run import Run
+from bridge.mirror.survey import glance
+from bridge.mirror.ticks import collect_ticks
+from bridge.store.database import Stamp
+from bridge.store.sql import get_meta, set_meta
+from bridge.trilium.client import Etapi
+from bridge.trilium.transport import Validator
+
+_REVIEW_SHARE = 0.01
+"""Questions need the whole graph, so a change of fewer notes than this leaves them to the next poll."""
+
+
+class Mirror:
+    """`sync` and `poll_gestures` take turns. `poll_ticks` and `report` never wait for them."""
+
+    def __init__(self, ctx: Context) -> None:
+        if ctx.settings.trilium is None:
+            raise SettingsError("No Trilium is configured; set trilium.url and trilium.token.")
+        self._ctx, self._settings = ctx, ctx.settings.trilium
+        self._etapi = Etapi(self._settings)
+        self._generation = Generation(ctx.store, self._etapi)
+        self._inbox = Inbox(ctx, self._etapi)
+        self._lock = Lock()
+        self._layout: Layout | None = None
+        self._listing = Validator()
+        self._reviewed: Stamp | None = None
+        """The store's stamp when the questions were last drawn up; None if that is owed."""
+        self._has_polled = False
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    def close(self) -> None:
+        self._etapi.close()
+
+    @property
+    def ids(self) -> Ids:
+        with self._ctx.store.read() as db:
+            return ledger.ids_for(db, self._ctx.settings)
+
+    @property
+    def root_id(self) -> str:
+        return self.ids.root
+
+    def sync(
+        self,
+        full: bool = False,
+        force: bool = False,
+        stop: Event | None = None,
+        progress: Progress | None = None,
+    ) -> Outcome:
+        """Write what is owed. It is full by itself the first time, and after a restore or a Resync tick."""
+        with self._lock:
+            run = self._start(stop)
+            with self._ctx.store.read() as db:
+                resyncs = board.load(db).resyncs
+            if not self._prepare(run, full=full or bool(resyncs)):
+                return sync.outcome_of(run)
+            if resyncs:
+                self._collect_notes(run, eager=True)
+            sync.converge(run, force=force, progress=progress)
+            outcome = sync.conclude(run, resyncs)
+        for reason in run.refused.values():
+            raise TriliumError(f"{len(run.refused)} of the mirror's notes could not be written. {reason}")
+        return outcome
+
+    def plan(self, full: bool = False, force: bool = False) -> list[Change]:
+        """What `sync` would do. It runs the same steps, on a copy of the store and without the writes."""
+        with self._ctx.scratch_copy() as copy, Mirror(copy) as mirror:
+            with copy.store.write() as db:
+                set_meta(db, "mirror_id", self.ids.mirror)
+            run = mirror._start()
+            run.plan = {}
+            mirror._prepare(run, full=full or not glance(run, Validator()))
+            sync.converge(run, force=force)
+            return sorted(run.plan.values(), key=str)
+
+    def poll_ticks(self) -> bool:
+        """Count and clear the ticked boxes. Returns whether a `sync` is called for."""
+        is_ticked = collect_ticks(self._ctx, self._etapi, self._layout or self._current_layout())
+        if is_ticked:
+            self._reviewed, self._listing = None, Validator()
+        return is_ticked
+
+    def poll_gestures(self) -> bool:
+        """Hear edits, and take in people's notes. Returns whether a cycle is called for."""
+        if not self._lock.acquire(blocking=False):
+            return False
+        try:
+            run = self._start()
+            # The tag counts only once what it stands for has been dealt with.
+            listing, self._listing = self._listing, Validator()
+            if glance(run, listing):
+                self._listing = listing
+            else:
+                sync.reconcile(run)
+            is_taken = self._collect_notes(run, eager=not self._has_polled)
+            self._has_polled = True
+            if self._reviewed != self._ctx.store.stamp():
+                self._review(run)
+            with self._ctx.store.read() as db:
+                return is_taken or ledger.has_queued(db) or bool(ledger.due(db, 1, ()))
+        finally:
+            self._lock.release()
+
+    def report(self, dashboard: Dashboard) -> bool:
+        """Store what the Resync note should say. Returns whether a `sync` is called for."""
+        return board.post(self._ctx.store, dashboard=dashboard)
+
+    def remove(self) -> Removal:
+        with self._lock:
+            return removal.remove(self._ctx, self._etapi, self.ids)
+
+    def _current_layout(self) -> Layout:
+        ids, language, layout = self.ids, self._ctx.language, self._layout
+        if layout is None or (layout.ids.mirror, layout.language) != (ids.mirror, language):
+            layout = self._layout = Layout(ids, self._ctx.ontology, language, self._settings)
+        return layout
+
+    def _start(self, stop: Event | None = None) -> Run:
+        layout = self._current_layout()
+        with self._ctx.store.read() as db:
+            is_new = not get_meta(db, "mirror_id")
+            if generation.stored(db) != self._generation.value:
+                self._generation.value, self._listing = None, Validator()
+        if is_new:
+            with self._ctx.store.write() as db:
+                set_meta(db, "mirror_id", layout.ids.mirror)
+        return Run(self._ctx, self._etapi, layout, self._generation, stop)
+
+    def _prepare(self, run: Run, *, full: bool) -> bool:
+        """Find out what is due. If nothing is, the answer is False and Trilium has not been asked."""
+        claim(run)
+        with run.ctx.store.read() as db:
+            state, due = board.load(db), ledger.count_due(db)
+            is_large = due > 0 and due >= ledger.count_memories(db, run.layout.ids) * _REVIEW_SHARE
+        if not (full or state.burst or state.fingerprint != run.layout.fingerprint):
+            if self._reviewed is None or is_large:
+                self._review(run)
+            mark_stale(run, ["resync"])
+            with run.ctx.store.read() as db:
+                is_owed = ledger.due(db, 1, ()) or ledger.with_fate(db, "gone") or state.held_deletions
+            if not is_owed and self._generation.value is not None:
+                return False
+            if self._generation.agrees(self._etapi.note(run.layout.ids.root)):
+                return True
+        self._reviewed = run.ctx.store.stamp()
+        sync.reconcile(run)
+        return True
+
+    def _review(self, run: Run) -> None:
+        self._reviewed = run.ctx.store.stamp()
+        sync.review(run)
+
+    def _collect_notes(self, run: Run, *, eager: bool) -> bool:
+        with run.ctx.store.read() as db:
+            is_restored = board.load(db).is_restored
+        collected = self._inbox.collect(run.layout.ids, eager=eager, restored=is_restored, stop=run.stop)
+        board.post(run.ctx.store, is_restored=False)
+        return bool(collected.added or collected.changed or collected.withdrawn)

@@ -1,0 +1,92 @@
+"""A note as we want it, and as we remember it."""
+
+from typing import Literal, NamedTuple
+
+from msgspec import Struct
+
+from bridge.trilium.notes import Attribute
+
+# Our labels. The prefix keeps them apart from Trilium's own and from people's.
+PREFIX = "sb"
+ENTITY = "sbEntity"
+PART = "sbPart"
+MIRROR = "sbMirror"
+GENERATION = "sbGeneration"
+RESYNC = "sbResync"
+APPLY_EDITS = "sbApplyEdits"
+DISCARD_EDITS = "sbDiscardEdits"
+HELPFUL = "sbHelpful"
+UNHELPFUL = "sbUnhelpful"
+REJECT = "sbReject"
+MERGE_INTO = "sbMergeInto"
+ANSWERS = tuple(f"sbAnswer{number}" for number in range(1, 7))
+DISMISS = "sbDismiss"
+UNDO = "sbUndo"
+
+
+class Attr(NamedTuple):
+    type: str
+    name: str
+    value: str = ""
+    inheritable: bool = False
+
+
+def attr_of(attribute: Attribute) -> Attr:
+    return Attr(attribute.type, attribute.name, attribute.value, attribute.inheritable)
+
+
+def label(name: str, value: str = "", *, inheritable: bool = False) -> Attr:
+    return Attr("label", name, value, inheritable)
+
+
+def relation(name: str, target: str) -> Attr:
+    return Attr("relation", name, target)
+
+
+class Shape(Struct, frozen=True, array_like=True, gc=False):
+    """All of a note that can be compared without fetching its content."""
+
+    parent: str
+    title: str
+    type: str
+    blob: str
+    """Empty when we have not checked that the body is ours."""
+    attributes: tuple[Attr, ...]
+
+
+class Wanted(Struct, frozen=True):
+    key: str
+    id: str
+    shape: Shape
+    content: str = ""
+    position: int | None = None
+    needs: tuple[str, ...] = ()
+    """The keys of the notes that must exist first: its parent, and what it points at."""
+
+
+Fate = Literal["", "held", "gone", "kept"]
+"""held: part of a burst of edits that awaits an answer. gone: to be retired. kept: retired to Archive."""
+
+
+class Record(Struct, frozen=True, gc=False):
+    """Our memory of a note. With neither shape, the note is known to be absent."""
+
+    id: str
+    key: str
+    written: Shape | None = None
+    intent: Shape | None = None
+    """Set while any part of a write may or may not have arrived."""
+    due: int = 0
+    fate: Fate = ""
+
+    @property
+    def shapes(self) -> list[Shape]:
+        return [shape for shape in (self.written, self.intent) if shape]
+
+    @property
+    def is_firm(self) -> bool:
+        """Whether the note stands in Trilium as `written` says, as far as we know."""
+        return self.written is not None and self.intent is None
+
+    def wrote(self, blob: str) -> bool:
+        return any(shape.blob == blob for shape in self.shapes)

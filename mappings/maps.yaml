@@ -1,0 +1,44 @@
+# What the mirror draws. See docs/trilium.md.
+
+# One map each, under Map. A view holds the current edges of these relations and the entities at their ends.
+# `from` keeps only the edges that start at these types. Each hub in principles.yaml gets a map as well.
+views:
+  infrastructure:
+    title: {en: Infrastructure, zh: 基础设施}
+    icon: bx bx-server
+    relations: [runs_on, part_of, hosted_by, member_of]
+    from: [server, device, service]
+  domains:
+    title: {en: Domains and routing, zh: 域名与路由}
+    icon: bx bx-globe
+    relations: [resolves_to, served_at, proxies_to]
+  projects:
+    title: {en: Projects and code, zh: 项目与代码}
+    icon: bx bx-bulb
+    relations: [has_repo, runs_on, served_at, hosted_by, depends_on, uses, stores_in, managed_by]
+    from: [project, repo]
+  backups:
+    title: {en: Backups and storage, zh: 备份与存储}
+    icon: bx bx-archive
+    relations: [backs_up_to, stores_in]
+
+# The rows that open a note, by type or family. A path is one or two relations; `<` follows one backwards.
+# A row with `always` is shown even when empty, because the gap is worth knowing about.
+portraits:
+  machine:
+    impact: true
+    rows:
+      addresses:
+        title: {en: Addresses, zh: 地址}
+        paths: [[has_ip]]
+        always: true
+      running:
+        title: {en: Runs here, zh: 运行着}
+        paths: [[<runs_on], [<part_of]]
+      domains:
+        title: {en: Domains, zh: 域名}
+        paths: [[<resolves_to], [served_at], [has_ip, <resolves_to], [<runs_on, served_at]]
+      backups:
+        title: {en: Backed up to, zh: 备份到}
+        paths: [[backs_up_to], [<runs_on, backs_up_to]]
+        always: true
