@@ -45,6 +45,10 @@ def to_blocks(html: str) -> list[Block]:
     return reader.blocks
 
 
+def _bare(address: str) -> str:
+    return address.strip().rpartition("://")[2].rstrip("/")
+
+
 class _Reader(HTMLParser):
     def __init__(self) -> None:
         super().__init__()
@@ -96,7 +100,7 @@ class _Reader(HTMLParser):
     def handle_data(self, data: str) -> None:
         if self._unseen or (not self._words and data.isspace()):
             return
-        if data.strip().rstrip("/") == self._address.rstrip("/") != "":
+        if self._address and _bare(data) == _bare(self._address):
             self._address = ""  # the link shows its own address
         self._words.append(data)
 

@@ -113,7 +113,7 @@ def test_titles_and_values_stay_text(etapi, home):
     etapi.set_label(label, text)
     note = etapi.note(note_id)
     assert (note.title, note.label("ours").value) == (text, text)
-    assert etapi.attribute(label) == Attribute(label, note_id, "label", "ours", text)
+    assert etapi.attribute(label) == note.label("ours")
 
 
 def test_inherited_labels_are_found_by_search_but_are_not_the_notes_own(etapi, home):

@@ -1,0 +1,137 @@
+"""People's notes become facts. This only ever reads from Trilium."""
+
+import time
+from datetime import datetime
+from threading import Event
+
+from bridge.core import refresh
+from bridge.core.context import Context
+from bridge.core.facts import DEFAULT_TRUST
+from bridge.mirror import origins
+from bridge.mirror.ids import Ids, digest
+from bridge.mirror.inbox import withdrawn
+from bridge.mirror.inbox.intake import Collected, Intake
+from bridge.mirror.inbox.pieces import Piece, pieces_of
+from bridge.mirror.inbox.scope import Scope
+from bridge.mirror.origins import Origin, Reason
+from bridge.mirror.pages import markup
+from bridge.trilium.client import TOO_LARGE, Etapi
+from bridge.trilium.notes import Note
+from bridge.trilium.transport import RefusedError
+
+MAX_FACTS_PER_NOTE = 500
+EAGER_SECONDS = 2.0
+
+_TEXT_TYPES = {"text", "code"}
+_WORDLESS_TYPES = {"book", "search", "noteMap", "render", "launcher", "webView", "doc"}
+
+
+class Inbox:
+    def __init__(self, ctx: Context, etapi: Etapi) -> None:
+        self._ctx = ctx
+        self._etapi = etapi
+        self._first_seen: dict[tuple[str, str], float] = {}
+
+    def collect(
+        self, ids: Ids, *, eager: bool = False, restored: bool = False, stop: Event | None = None
+    ) -> Collected:
+        """Take in what changed, and withdraw what went.
+
+        `eager`: someone is waiting, so a short pause in a note's changes is enough. `restored`: Trilium was
+        restored from a backup, so the notes that it lacks were not removed by anyone.
+        """
+        assert self._ctx.settings.trilium
+        quiet = self._ctx.settings.trilium.note_settle_seconds
+        quiet = min(quiet, EAGER_SECONDS) if eager else quiet
+        stop = stop or Event()
+        counts = Collected()
+        try:
+            self._look(Scope(self._etapi, ids), quiet, restored, stop, counts)
+            if eager and counts.waiting and not stop.wait(quiet):
+                self._look(Scope(self._etapi, ids), quiet, restored, stop, counts)
+        finally:
+            if counts.added or counts.changed or counts.withdrawn:
+                refresh.see_facts(self._ctx)
+        return counts
+
+    def _look(self, scope: Scope, quiet: float, restored: bool, stop: Event, counts: Collected) -> None:
+        with self._ctx.store.read() as db:
+            known = origins.load(db)
+        notes = scope.candidates()
+        notes |= {each: note for each in known if (note := scope.outline.note(each))}
+        waiting = {}
+        for note in sorted(notes.values(), key=lambda note: (note.created, note.id)):
+            if stop.is_set():
+                return
+            if (anchor := scope.anchor_of(note)) is None:
+                continue
+            before = known.pop(note.id, None)
+            origin = _origin(note, anchor, before)
+            if before is None or before.version != origin.version:
+                seen = self._first_seen.get((note.id, origin.version), time.monotonic())
+                # Trilium's clock may be ahead of ours, so having watched the note for as long will do.
+                if max(time.monotonic() - seen, _age(note)) < quiet:
+                    waiting[note.id, origin.version] = seen
+                else:
+                    self._take(note, origin, before, counts)
+            else:
+                self._remember(origin._replace(skipped=before.skipped), before)
+        self._first_seen, counts.waiting = waiting, len(waiting)
+        # Each of the rest was asked for by id: it is gone, or no longer meant for us.
+        for origin in known.values():
+            meant = not restored and scope.still_stands(origin.anchor, origin.anchor_created)
+            with self._ctx.store.write() as db:
+                if meant:
+                    Intake(db, origin.note_id, origin.title, counts).keep_only([])
+                origins.drop(db, origin.note_id)
+                withdrawn.expire(db)
+
+    def _take(self, note: Note, origin: Origin, before: Origin | None, counts: Collected) -> None:
+        content, reason = self._read(note)
+        if content is None and reason is None:
+            return  # deleted just now; the next look deals with that
+        pieces: list[Piece] = []
+        if content and not markup.is_untouched(content):  # a copy of one of our notes still has its stamp
+            pieces = pieces_of(note.title, content, "text/html" if note.type == "text" else note.mime)
+        if len(pieces) > MAX_FACTS_PER_NOTE:
+            reason = "too_large"
+        if reason:
+            # The facts that it gave earlier stay. With no version on record, a failed read is tried again.
+            version = "" if reason == "unreadable" else origin.version
+            self._remember(origin._replace(skipped=reason, version=version), before)
+            return
+        trust = self._ctx.hermes.default_trust if self._ctx.hermes else DEFAULT_TRUST
+        with self._ctx.store.write() as db:
+            intake = Intake(db, note.id, origin.title, counts)
+            if not intake.follow_seraph(note, content or ""):
+                intake.follow(pieces, trust)
+            origins.save(db, origin)
+            withdrawn.expire(db)
+
+    def _read(self, note: Note) -> tuple[str | None, Reason | None]:
+        if note.protected:
+            return None, "protected"
+        if note.type in _WORDLESS_TYPES or ";env=" in note.mime:  # scripts too, such as Seraph's own
+            return "", None
+        if note.type not in _TEXT_TYPES:
+            return None, "binary"
+        try:
+            return self._etapi.content(note.id), None
+        except RefusedError as error:
+            return None, "too_large" if error.code == TOO_LARGE else "unreadable"
+
+    def _remember(self, origin: Origin, before: Origin | None) -> None:
+        if origin != before:
+            with self._ctx.store.write() as db:
+                origins.save(db, origin)
+
+
+def _origin(note: Note, anchor: Note, before: Origin | None) -> Origin:
+    # A protected note's title is ciphertext, or else was meant to stay out of sight.
+    title = note.title if not note.protected else before.title if before else ""
+    version = digest(title, note.blob_id, note.type, note.mime, note.protected)
+    return Origin(note.id, title, version, anchor.id, anchor.created)
+
+
+def _age(note: Note) -> float:
+    return time.time() - datetime.fromisoformat(note.modified).timestamp()

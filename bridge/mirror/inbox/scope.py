@@ -1,0 +1,87 @@
+"""Which of a person's notes are meant to become facts, as Trilium stands during one look."""
+
+from collections.abc import Iterable, Iterator
+
+from bridge.mirror.ids import Ids
+from bridge.mirror.shapes import ENTITY, PART
+from bridge.trilium.client import Etapi
+from bridge.trilium.notes import Note
+
+MEMORY = "memory"
+# These three are Seraph's.
+GRAPH_ROOT = "hermesKnowledgeGraph"
+IGNORE = "memoryIgnore"
+SYNC_KEY = "syncKey"
+
+
+class Outline:
+    """Notes by id. Whatever no search has brought is asked for directly, once."""
+
+    def __init__(self, etapi: Etapi) -> None:
+        self._etapi = etapi
+        self._notes: dict[str, Note | None] = {}
+
+    def learn(self, notes: Iterable[Note]) -> dict[str, Note]:
+        found = {note.id: note for note in notes}
+        self._notes.update(found)
+        return found
+
+    def note(self, note_id: str) -> Note | None:
+        if note_id not in self._notes:
+            self._notes[note_id] = self._etapi.note(note_id)
+        return self._notes[note_id]
+
+    def ancestors(self, note: Note, ids: Ids | None = None) -> Iterator[Note]:
+        """Nearest first. With `ids`, the walk ends at our own notes."""
+        seen = {"none", note.id}  # the root's parent goes by that name
+        pending = [note]
+        for each in pending:
+            for parent_id in each.parents:
+                if parent_id not in seen and (parent := self.note(parent_id)):
+                    seen.add(parent_id)
+                    yield parent
+                    if not (ids and ids.owns(parent_id)):
+                        pending.append(parent)
+
+
+class Scope:
+    def __init__(self, etapi: Etapi, ids: Ids) -> None:
+        self._etapi = etapi
+        self._ids = ids
+        self.outline = Outline(etapi)
+
+    def candidates(self) -> dict[str, Note]:
+        """What searches offer. They may offer too much, and what they leave out may still exist."""
+        found = self.outline.learn(self._etapi.search(f"#{MEMORY} or #{GRAPH_ROOT}"))
+        for root in [note for note in found.values() if note.label(GRAPH_ROOT)]:
+            # The filter spares us a listing of our own mirror, which may stand under such a root.
+            found |= self.outline.learn(self._etapi.search(f"#!{IGNORE}", root.id))
+        return found | self.outline.learn(self._etapi.subtree(self._ids.inbox))
+
+    def anchor_of(self, note: Note) -> Note | None:
+        """The Inbox or the root that brings a note in, if any. For #memory, it is Trilium's own root."""
+        if self._ids.owns(note.id) or any(map(note.label, (IGNORE, SYNC_KEY, ENTITY, PART))):
+            return None
+        above = list(self.outline.ancestors(note, self._ids))
+        # On our folders the label is there for our notes, not for one that a person marked #memory.
+        if any(each.label(IGNORE) and not self._ids.owns(each.id) for each in above):
+            return None
+        anchor = next((each for each in above if self._brings_in(each)), None)
+        return anchor or (self.outline.note("root") if _is_marked(note) else None)
+
+    def still_stands(self, anchor_id: str, created: str) -> bool:
+        anchor = self.outline.note(anchor_id)
+        return (
+            anchor is not None
+            and anchor.created == created
+            and (anchor_id == "root" or self._brings_in(anchor))
+        )
+
+    def _brings_in(self, note: Note) -> bool:
+        return note.id == self._ids.inbox or note.label(GRAPH_ROOT) is not None
+
+
+def _is_marked(note: Note) -> bool:
+    # #memory=16GB describes a machine, and #memory=false is a cleared checkbox.
+    marks = (("label", MEMORY, ""), ("label", MEMORY, "true"))
+    return any((each.type, each.name.lower(), each.value) in marks for each in note.attributes)
