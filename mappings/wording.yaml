@@ -103,8 +103,8 @@ refused_title:
   en: "“{old}” was retitled “{new}”, but its title is generated. To change a fact, tell your agent or use seraph-bridge edit."
   zh: "“{old}”被改名为“{new}”，但它的标题是自动生成的。要修改事实，请告诉智能体或使用 seraph-bridge edit。"
 refused_move:
-  en: "{name} was moved to a place that is no type's folder, and has been put back. Clone it to keep it in two places; tick “Not an entity” to remove it."
-  zh: "{name} 被移到了类型文件夹之外，已放回原处。想同时放在两处请用克隆；想移除请勾选“不是实体”。"
+  en: "{name} was moved to a place that is no type's folder, so it is back in its own. To remove it, tick “Not an entity”."
+  zh: "{name} 被移到了类型文件夹之外，已放回原处。想移除它请勾选“不是实体”。"
 refused_taken:
   en: "{name} cannot be renamed {other}, which is already an entity. Review asks whether to merge them."
   zh: "{name} 不能改名为 {other}：已有同名实体。是否合并，请到“待确认”里回答。"

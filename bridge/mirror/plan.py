@@ -75,15 +75,17 @@ def steps_to(ids: Ids, shape: Shape, record: Record, found: Note) -> Steps:
     # The root stays wherever a person puts it, until the setting itself changes.
     is_free = found.id == ids.root and (record.written is None or record.written.parent == shape.parent)
     enter = not is_free and shape.parent not in found.parents
-    # A note that was moved comes back; of one that was cloned, the person's clone stays.
-    was_moved = enter and len(found.parents) == 1
-    leave = [each for each in found.parents if each != shape.parent and (was_moved or ids.is_shelf(each))]
+    # A place among a person's own notes stays, as a clone: we cannot tell a move from a clone that
+    # outlived its folder.
+    left = {each for each in found.parents if ids.is_shelf(each)}
+    if enter and len(found.parents) == 1 and (found.id == ids.root or ids.owns(found.parents[0])):
+        left.update(found.parents)
     return Steps(
         title=found.title != shape.title,
         type=found.type != shape.type,
         body=found.blob_id != shape.blob,
         enter=enter,
-        leave=tuple(leave),
+        leave=tuple(sorted(left - {shape.parent})),
         add=add,
         remove=remove,
     )

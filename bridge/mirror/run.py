@@ -69,7 +69,8 @@ class Run:
         else:
             self.plan = {change.wanted.id: change for change in changes} | self.plan
         done = [change for change in changes if change.wanted.id not in self.skipped]
-        self.actions = {c.wanted.id: c.action for c in done if c.wanted.key != "resync"} | self.actions
+        counted = (c for c in done if (c.wanted.key, c.action) != ("resync", "update"))
+        self.actions = {change.wanted.id: change.action for change in counted} | self.actions
         return done
 
     def _write(self, changes: Collection[Change]) -> None:

@@ -17,6 +17,7 @@ CREATE TABLE bridge_facts (
 );
 CREATE INDEX bridge_facts_hash ON bridge_facts (hash);
 CREATE INDEX bridge_facts_state ON bridge_facts (state);
+CREATE INDEX bridge_facts_han ON bridge_facts (han);
 
 -- Secrets that one fact's wording gave away, so that they are masked wherever else they turn up.
 CREATE TABLE bridge_secrets (head TEXT, value TEXT, fact_id INTEGER, PRIMARY KEY (head, value, fact_id)) WITHOUT ROWID;
@@ -59,10 +60,14 @@ CREATE TABLE bridge_host_relations (
     fact_id INTEGER NOT NULL,
     source TEXT NOT NULL,
     relation TEXT NOT NULL,
-    target TEXT NOT NULL,
-    linked INTEGER NOT NULL  -- the host linked the source (1) or the target (2) to the fact, or both (3)
+    target TEXT NOT NULL
 );
 CREATE INDEX bridge_host_relations_fact ON bridge_host_relations (fact_id);
+-- The names that the host tied to a fact: by a link, or only as an end of a relation.
+CREATE TABLE bridge_host_names (
+    fact_id INTEGER, key TEXT, linked INTEGER NOT NULL, PRIMARY KEY (fact_id, key)
+) WITHOUT ROWID;
+CREATE INDEX bridge_host_names_key ON bridge_host_names (key);
 
 -- Evidence ----------------------------------------------------------------------------------------------
 
@@ -70,6 +75,7 @@ CREATE INDEX bridge_host_relations_fact ON bridge_host_relations (fact_id);
 CREATE TABLE bridge_spellings (
     spelling_id INTEGER PRIMARY KEY AUTOINCREMENT,
     mention TEXT NOT NULL UNIQUE,
+    links INTEGER NOT NULL,  -- whether it links its fact to the entity
     uses INTEGER NOT NULL DEFAULT 0,
     entity TEXT
 );
@@ -129,7 +135,7 @@ CREATE TABLE bridge_profiles (
     text TEXT NOT NULL,
     basis TEXT NOT NULL,  -- what it describes: a digest, or for the host's text the last fact and decision ids
     by TEXT NOT NULL,  -- model or host
-    earlier TEXT NOT NULL DEFAULT ''  -- the host's text, once ours has replaced it
+    original TEXT NOT NULL DEFAULT ''  -- the host's last text as it wrote it; kept once ours has replaced it
 ) WITHOUT ROWID;
 
 -- What we last saw or wrote in the host's tables --------------------------------------------------------
@@ -155,8 +161,7 @@ CREATE TABLE bridge_seen_entities (
     name, entity_type, aliases, description,
     key TEXT NOT NULL,
     origin TEXT NOT NULL,
-    entity TEXT UNIQUE,  -- the entity that this row publishes
-    published TEXT  -- the values that we last wanted in it
+    entity TEXT UNIQUE  -- the entity that this row publishes
 );
 CREATE INDEX bridge_seen_entities_key ON bridge_seen_entities (key);
 CREATE TABLE bridge_seen_links (
@@ -169,16 +174,18 @@ CREATE TABLE bridge_seen_relations (
 );
 CREATE INDEX bridge_seen_relations_fact ON bridge_seen_relations (fact_id);
 
--- A full copy of each row of the host's that we removed or changed.
+-- A full copy of each row of the host's, from before we first changed or removed it.
 CREATE TABLE bridge_aside (
     aside_id INTEGER PRIMARY KEY,
     host_table TEXT NOT NULL,
     row TEXT NOT NULL,
+    entity_id INTEGER UNIQUE,  -- only for an entity
     key TEXT,
-    fact_id INTEGER,
+    fact_id INTEGER,  -- only for a link or a relation
     reason TEXT NOT NULL,
     original INTEGER NOT NULL,  -- part of the first clean-up, which one undo takes back
     at TEXT NOT NULL DEFAULT CURRENT_TIMESTAMP
 );
 CREATE INDEX bridge_aside_key ON bridge_aside (key);
 CREATE INDEX bridge_aside_fact ON bridge_aside (fact_id);
+CREATE INDEX bridge_aside_original ON bridge_aside (original);
