@@ -20,7 +20,7 @@ COMMANDS: dict[str, dict[str, tuple[str, str]]] = {
     "Run": {
         "run": ("running", "Run the daemon in the foreground."),
         "sync": ("running", "Bring the graph and the mirror up to date, then exit."),
-        "status": ("running", "Report counts, model usage and health."),
+        "status": ("status", "Report counts, model usage and health."),
     },
     "Facts": {
         "add": ("facts", "Add a fact."),

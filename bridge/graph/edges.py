@@ -6,7 +6,9 @@ from bridge.graph.model import Edge, Triple
 from bridge.graph.sources import Source, source_of
 
 
-def derive_edge(triple: Triple, support: Iterable[tuple[int, bool]], replacements: Iterable[int]) -> Edge | None:
+def derive_edge(
+    triple: Triple, support: Iterable[tuple[int, bool]], replacements: Iterable[int]
+) -> Edge | None:
     """The edge that its sources make, in the order the facts were added.
 
     `support` pairs each source with whether it ends the edge. `replacements` are the facts that end

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from msgspec import Struct
 
 from bridge.graph.likeness import is_short_form
-from bridge.graph.model import Mention
+from bridge.graph.model import PASSIVE, Mention
 from bridge.names import name_key
 from bridge.ontology import Ontology
 
@@ -71,9 +71,11 @@ class Group:
         return None
 
 
-def gather(spellings: Sequence[Spelling], apart: set[str], together: Together, ontology: Ontology) -> dict[str, Group]:
+def gather(
+    spellings: Sequence[Spelling], apart: set[str], together: Together, ontology: Ontology
+) -> dict[str, Group]:
     """Each key's group. Keys in `apart` have been ruled on, and are nobody's alias."""
-    voices = sorted((s for s in spellings if s.mention.standing != "referred"), key=lambda s: s.last)
+    voices = sorted((s for s in spellings if s.mention.standing not in PASSIVE), key=lambda s: s.last)
     groups = _by_name(voices, apart)
     offers: dict[str, list[tuple[str, Spelling, str]]] = defaultdict(list)
     for key, group in groups.items():
@@ -104,7 +106,9 @@ def _by_name(spellings: list[Spelling], ruled: set[str]) -> dict[str, Group]:
     attested = set(ruled)
     roles: dict[tuple[str, str], str] = {}
     for mention in (spelling.mention for spelling in spellings):
-        attested.update(map(name_key, (mention.name, *mention.aliases) if mention.grounded else mention.aliases))
+        attested.update(
+            map(name_key, (mention.name, *mention.aliases) if mention.grounded else mention.aliases)
+        )
         if mention.role_of:
             roles.setdefault((name_key(mention.role_of), mention.type), mention.name)
 
@@ -112,7 +116,9 @@ def _by_name(spellings: list[Spelling], ruled: set[str]) -> dict[str, Group]:
     for spelling in spellings:
         mention = spelling.mention
         # A name that no fact contains may be invented, and gives way to the form that the text uses.
-        name = mention.name if name_key(mention.name) in attested else next(iter(mention.aliases), mention.name)
+        name = (
+            mention.name if name_key(mention.name) in attested else next(iter(mention.aliases), mention.name)
+        )
         if mention.standing != "curated":
             name = roles.get((name_key(name), mention.type), name)
         ballots[name_key(name)].append((name, spelling))

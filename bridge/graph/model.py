@@ -40,14 +40,18 @@ class Reading(Struct, frozen=True):
     ended: tuple[tuple[str, str, str | None], ...] = ()
 
 
-Standing = Literal["named", "guessed", "referred", "curated"]
+Standing = Literal["named", "guessed", "scanned", "referred", "curated"]
 """How a mention came about.
 
 named: a reading listed it with a usable type, or its shape makes it self-evident.
 guessed: the text names it, but its type is only inferred; it votes when nothing else does.
+scanned: a word in the text, or a link of the host's, that is a name only if other evidence says so.
+    It links, and creates nothing.
 referred: an end of an ended edge that the text does not name. It creates and links nothing.
 curated: a typed row of the host's stands behind it.
 """
+
+PASSIVE = ("scanned", "referred")
 
 
 class Mention(Struct, frozen=True, omit_defaults=True):
@@ -122,7 +126,7 @@ class Ruling(Struct, frozen=True, omit_defaults=True):
     """One change that a decision asks for. It holds no uid, so that any other decision can be undone.
 
     merge: name, other (into). rename: name, other (the new name). retype, keep: name, type.
-    split: name, type, other (the new role's name), facts (uids; none means every fact that gives that type).
+    split: name, type, other (the new role's name), facts (uids; none means all that give that type).
     reject: name. link, unlink: name, relation, other. pin: name, text. dismiss: text (a question's id or kind).
     """
 

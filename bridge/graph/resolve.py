@@ -5,11 +5,13 @@ from collections.abc import Sequence
 from msgspec import Struct
 
 from bridge.graph.groups import Group, Spelling, Together, gather
-from bridge.graph.model import Entity, Ruling
+from bridge.graph.model import PASSIVE, Entity, Ruling
 from bridge.graph.rulings import other, subject
 from bridge.graph.shapes import is_address, shape_type
 from bridge.names import name_key
 from bridge.ontology import Ontology
+
+RULES_ON_ENTITIES = ("merge", "split", "rename", "retype", "reject", "keep", "pin")
 
 
 class Resolved(Struct, frozen=True):
@@ -40,7 +42,7 @@ def resolve(
 
     referred: dict[Group, set[int]] = {group: set() for group in groups.values()}
     for spelling in spellings:
-        if spelling.mention.standing == "referred" and (found := groups.get(name_key(spelling.mention.name))):
+        if spelling.mention.standing in PASSIVE and (found := groups.get(name_key(spelling.mention.name))):
             referred[found].add(spelling.id)
     entities = [
         Resolved(
@@ -61,8 +63,6 @@ def _group(groups: dict[str, Group], key: str, name: str) -> Group:
 
 
 def _apply(ruling: Ruling, groups: dict[str, Group]) -> None:
-    if ruling.kind in ("link", "unlink"):
-        return
     group = _group(groups, subject(ruling), ruling.name)
     match ruling.kind:
         case "merge":

@@ -52,7 +52,9 @@ class Store:
                 self.path.parent.mkdir(parents=True, exist_ok=True)
                 self.path.touch(mode=0o600)
         except OSError as error:
-            raise StoreError(f"The store {self.path} cannot be created: {error.strerror}; check memory.path.") from None
+            raise StoreError(
+                f"The store {self.path} cannot be created: {error.strerror}; check memory.path."
+            ) from None
 
     @contextmanager
     def connect(self) -> Iterator[Connection]:
@@ -112,6 +114,8 @@ class Store:
     def _explain(self, error: sqlite3.DatabaseError) -> StoreError:
         code = "_".join(getattr(error, "sqlite_errorname", "").split("_")[:2])
         if code == "SQLITE_CANTOPEN" and not self.path.exists():
-            return StoreError(f"There is no store at {self.path}; check memory.path, or `add` a fact to start one.")
+            return StoreError(
+                f"There is no store at {self.path}; check memory.path, or `add` a fact to start one."
+            )
         remedy = _REMEDIES.get(code, f"failed ({error}); run `seraph-bridge doctor`")
         return StoreError(f"The store {self.path} {remedy}.")

@@ -32,7 +32,9 @@ def checked(content: str) -> str:
     if not content:
         raise UsageError("The fact is empty; give it some text.")
     if len(content) > MAX_FACT_CHARS:
-        raise UsageError(f"The fact has {len(content):,} characters, over the limit of {MAX_FACT_CHARS:,}; split it.")
+        raise UsageError(
+            f"The fact has {len(content):,} characters, over the limit of {MAX_FACT_CHARS:,}; split it."
+        )
     _require_text(content)
     return content
 
@@ -53,8 +55,15 @@ def insert(db: Connection, fact: NewFact, trust: float = 0.5) -> Added:
     content = checked(fact.content)
     _require_text(fact.category, fact.tags, fact.title)
     if existing := scalar(db, "SELECT fact_id FROM facts WHERE content = ?", content):
+        # It now has a source besides any note that made it.
+        db.execute("DELETE FROM bridge_origin_made WHERE fact_id = ?", (existing,))
         return Added(existing, new=False)
-    row = {"content": content, "category": fact.category or "general", "tags": fact.tags, "trust_score": trust}
+    row = {
+        "content": content,
+        "category": fact.category or "general",
+        "tags": fact.tags,
+        "trust_score": trust,
+    }
     if fact.title and "title" in columns_of(db, "facts"):
         row["title"] = fact.title
     query = f"INSERT INTO facts ({', '.join(row)}) VALUES ({', '.join('?' * len(row))})"
@@ -64,13 +73,19 @@ def insert(db: Connection, fact: NewFact, trust: float = 0.5) -> Added:
 
 
 def update(
-    db: Connection, fact_id: int, content: str | None = None, category: str | None = None, tags: str | None = None
+    db: Connection,
+    fact_id: int,
+    content: str | None = None,
+    category: str | None = None,
+    tags: str | None = None,
 ) -> None:
     require(db, fact_id)
     _require_text(category, tags)
     if content is not None:
         content = checked(content)
-        if twin := scalar(db, "SELECT fact_id FROM facts WHERE content = ? AND fact_id != ?", content, fact_id):
+        if twin := scalar(
+            db, "SELECT fact_id FROM facts WHERE content = ? AND fact_id != ?", content, fact_id
+        ):
             raise UsageError(f"Fact {twin} already has that text; `forget {fact_id}` if it is the same fact.")
     db.execute(
         """UPDATE facts SET content = coalesce(?, content), category = coalesce(?, category),

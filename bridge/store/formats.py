@@ -28,7 +28,8 @@ def version(db: Connection, path: Path) -> int:
         found = get_meta(db, "format")
         if not isinstance(found, int) or found > FORMAT:
             raise StoreError(
-                f"The store {path} has format {found}, newer than this release's {FORMAT}; upgrade seraph-bridge."
+                f"The store {path} has format {found}, newer than this release's {FORMAT}; "
+                "upgrade seraph-bridge."
             )
         return found
     for table, needed in _HOST_COLUMNS.items():
@@ -54,11 +55,14 @@ def upgrade(db: Connection, path: Path) -> None:
     # What is here now is the host's original work, which the first clean-up must be able to give back.
     for table, key in (("facts", "fact_id"), ("entities", "entity_id"), ("entity_relations", "relation_id")):
         set_meta(db, f"last_original_{table}", scalar(db, f"SELECT coalesce(max({key}), 0) FROM {table}"))
+    set_meta(db, "cleanup_open", 1)
     set_meta(db, "types_at_first", encode(host_type_counts(db)))
 
 
 def host_type_counts(db: Connection) -> dict[str, int]:
-    query = "SELECT coalesce(nullif(CAST(entity_type AS TEXT), ''), 'unknown'), count(*) FROM entities GROUP BY 1"
+    query = (
+        "SELECT coalesce(nullif(CAST(entity_type AS TEXT), ''), 'unknown'), count(*) FROM entities GROUP BY 1"
+    )
     return dict(db.execute(query))
 
 

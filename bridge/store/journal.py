@@ -34,7 +34,9 @@ def record(db: Connection, rulings: Sequence[Ruling], by: str) -> Decision:
 
 
 def withdraw(db: Connection, decision: Decision) -> None:
-    db.execute("UPDATE bridge_decisions SET undone_at = CURRENT_TIMESTAMP WHERE decision_id = ?", (decision.id,))
+    db.execute(
+        "UPDATE bridge_decisions SET undone_at = CURRENT_TIMESTAMP WHERE decision_id = ?", (decision.id,)
+    )
     db.execute("DELETE FROM bridge_decision_keys WHERE decision_id = ?", (decision.id,))
     _queue_effects(db, decision)
 
@@ -58,8 +60,10 @@ def reweigh_mentions(db: Connection, keys: Iterable[str]) -> None:
         db,
         Work.WEIGH,
         f"""SELECT fact_id FROM bridge_refusals WHERE key IN {EACH} UNION
-            SELECT fact_id FROM bridge_spelling_keys JOIN bridge_mentions USING (spelling_id) WHERE key IN {EACH}""",
-        *[listed(keys)] * 2,
+            SELECT fact_id FROM bridge_host_names WHERE key IN {EACH} AND fact_id > 0 UNION
+            SELECT fact_id FROM bridge_spelling_keys JOIN bridge_mentions USING (spelling_id)
+            WHERE key IN {EACH}""",
+        *[listed(keys)] * 3,
     )
 
 
@@ -71,7 +75,9 @@ def get(db: Connection, decision_id: int) -> Decision | None:
 def latest(db: Connection, limit: int = -1, *, standing: bool = False) -> list[Decision]:
     """Newest first."""
     condition = "WHERE undone_at IS NULL" if standing else ""
-    return [_decision(row) for row in db.execute(f"{_DECISIONS} {condition} ORDER BY 1 DESC LIMIT ?", (limit,))]
+    return [
+        _decision(row) for row in db.execute(f"{_DECISIONS} {condition} ORDER BY 1 DESC LIMIT ?", (limit,))
+    ]
 
 
 def about(db: Connection, keys: Iterable[str]) -> list[Decision]:

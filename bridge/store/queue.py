@@ -5,8 +5,12 @@ from enum import StrEnum
 from sqlite3 import Connection
 from typing import Any
 
+from bridge.store.sql import listed
+
 
 class Work(StrEnum):
+    """In the order in which it is done."""
+
     # Collecting: someone else changed the host's tables.
     SEE_FACT = "see_fact"  # fact id
     SPREAD_SECRET = "spread_secret"  # the secret
@@ -33,6 +37,15 @@ class Work(StrEnum):
     MIRROR_FACT = "mirror_fact"  # fact uid whose note may differ
 
 
+DERIVING = (
+    *(Work.SEE_FACT, Work.SPREAD_SECRET, Work.SEE_ENTITY, Work.SEE_TIES),
+    *(Work.WEIGH, Work.RESOLVE, Work.LINK, Work.EDGE, Work.CONFIRM),
+)
+GUESSING = (Work.GUESS, Work.SCAN, Work.SWEEP)
+"""Work that is wasted if a model is about to read the facts."""
+PUBLISHING = (Work.PUBLISH_ENTITY, Work.PUBLISH_FACT, Work.TIDY, Work.SWEEP, Work.VECTOR)
+
+
 def push(db: Connection, work: Work, items: Iterable[str | int]) -> None:
     db.executemany("INSERT OR IGNORE INTO bridge_queue VALUES (?, ?)", [(work.value, item) for item in items])
 
@@ -43,15 +56,33 @@ def push_selected(db: Connection, work: Work, select: str, *values: object) -> N
 
 
 def peek(db: Connection, work: Work, limit: int = -1) -> list[Any]:
-    rows = db.execute("SELECT item FROM bridge_queue WHERE kind = ? ORDER BY item LIMIT ?", (work.value, limit))
+    rows = db.execute(
+        "SELECT item FROM bridge_queue WHERE kind = ? ORDER BY item LIMIT ?", (work.value, limit)
+    )
     return [item for (item,) in rows]
 
 
 def drop(db: Connection, work: Work, items: Iterable[str | int]) -> None:
-    db.executemany("DELETE FROM bridge_queue WHERE kind = ? AND item = ?", [(work.value, item) for item in items])
+    db.executemany(
+        "DELETE FROM bridge_queue WHERE kind = ? AND item = ?", [(work.value, item) for item in items]
+    )
 
 
 def take(db: Connection, work: Work, limit: int = -1) -> list[Any]:
     items = peek(db, work, limit)
     drop(db, work, items)
     return items
+
+
+def holds(db: Connection, work: Work, item: str | int) -> bool:
+    query = "SELECT 1 FROM bridge_queue WHERE kind = ? AND item = ?"
+    return db.execute(query, (work.value, item)).fetchone() is not None
+
+
+def first_owed(db: Connection, kinds: Iterable[Work]) -> Work | None:
+    """The first of these kinds that has an item."""
+    query = (
+        "SELECT value FROM json_each(?) WHERE EXISTS (SELECT 1 FROM bridge_queue WHERE kind = value) LIMIT 1"
+    )
+    row = db.execute(query, (listed(kinds),)).fetchone()
+    return Work(row[0]) if row else None

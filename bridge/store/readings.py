@@ -36,7 +36,9 @@ def save(db: Connection, digest: str, reading: Reading, model: str, prompt: str)
         "INSERT OR REPLACE INTO bridge_readings (hash, reading, model, prompt) VALUES (?, ?, ?, ?)",
         (digest, encode(reading), model, prompt),
     )
-    db.executemany("UPDATE bridge_facts SET state = 'read' WHERE fact_id = ?", [(fact_id,) for fact_id in ids])
+    db.executemany(
+        "UPDATE bridge_facts SET state = 'read' WHERE fact_id = ?", [(fact_id,) for fact_id in ids]
+    )
     queue.drop(db, Work.GUESS, ids)
     queue.push(db, Work.WEIGH, ids)
     queue.push(db, Work.SWEEP, [0])

@@ -4,6 +4,7 @@ import re
 from sqlite3 import Connection
 
 from bridge import redact
+from bridge.graph.sources import Source
 from bridge.store import queue
 from bridge.store.queue import Work
 from bridge.store.sql import EACH, column, listed, scalar
@@ -20,9 +21,13 @@ def remember(db: Connection, fact_id: int, text: str) -> None:
     db.execute("DELETE FROM bridge_secrets WHERE fact_id = ?", (fact_id,))
     for value in redact.find_secrets(text):
         if _RUN.match(value) and not _PLAIN_WORD.fullmatch(value):
-            if not scalar(db, "SELECT 1 FROM bridge_secrets WHERE head = ? AND value = ?", value[:_HEAD], value):
+            if not scalar(
+                db, "SELECT 1 FROM bridge_secrets WHERE head = ? AND value = ?", value[:_HEAD], value
+            ):
                 queue.push(db, Work.SPREAD_SECRET, [value])
-            db.execute("INSERT OR IGNORE INTO bridge_secrets VALUES (?, ?, ?)", (value[:_HEAD], value, fact_id))
+            db.execute(
+                "INSERT OR IGNORE INTO bridge_secrets VALUES (?, ?, ?)", (value[:_HEAD], value, fact_id)
+            )
 
 
 def mask_known(db: Connection, text: str) -> str:
@@ -31,11 +36,33 @@ def mask_known(db: Connection, text: str) -> str:
     return redact.mask(text, column(db, query, listed(heads)) if heads else ())
 
 
+def beside(db: Connection, entity_id: int) -> list[str]:
+    """The secrets in the facts that the host linked to an entity: it may have quoted even a short one."""
+    contents = column(
+        db,
+        """SELECT CAST(content AS TEXT) FROM fact_entities JOIN bridge_facts USING (fact_id)
+           WHERE entity_id = ? AND instr(text, ?) LIMIT 200""",
+        entity_id,
+        redact.MASK,
+    )
+    return [secret for content in contents for secret in redact.find_secrets(content)]
+
+
+def near(db: Connection, key: str) -> list[str]:
+    """The same by name, which still works once the entity's links are gone."""
+    query = """SELECT CAST(content AS TEXT) FROM bridge_host_names JOIN bridge_facts USING (fact_id)
+               WHERE key = ? AND instr(text, ?) LIMIT 200"""
+    return [
+        secret for content in column(db, query, key, redact.MASK) for secret in redact.find_secrets(content)
+    ]
+
+
 def spread(db: Connection, values: list[str]) -> None:
-    """Look again at the facts that may hold a newly learnt secret in the open."""
-    if len(values) > _FEW:  # one pass over all facts then beats one search for each
+    """Look again at the facts and curated names that may hold a newly learnt secret in the open."""
+    if len(values) > _FEW:  # one pass over everything then beats one search for each
         queue.take(db, Work.SPREAD_SECRET)
-        queue.push_selected(db, Work.SEE_FACT, "SELECT fact_id FROM bridge_facts")
-        return
+        values = [""]
+    curated = "SELECT entity_id + ? FROM bridge_curation WHERE instr(name || aliases, ?)"
     for value in values:
         queue.push_selected(db, Work.SEE_FACT, "SELECT fact_id FROM bridge_facts WHERE instr(text, ?)", value)
+        queue.push_selected(db, Work.WEIGH, curated, Source.CURATED_ENTITY.id(0), value)

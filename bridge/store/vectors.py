@@ -39,7 +39,8 @@ def _parts(db: Connection, ids: list[int]) -> dict[int, Parts]:
         f"""SELECT f.fact_id, CAST(f.content AS TEXT),
                    (SELECT json_group_array(CAST(e.name AS TEXT))
                     FROM fact_entities l JOIN entities e USING (entity_id) WHERE l.fact_id = f.fact_id)
-            FROM facts f JOIN bridge_facts b USING (fact_id) WHERE f.fact_id IN {EACH} AND b.state != 'skipped'""",
+            FROM facts f JOIN bridge_facts b USING (fact_id)
+            WHERE f.fact_id IN {EACH} AND b.state != 'skipped'""",
         (listed(ids),),
     )
     return {fact_id: (content, names) for fact_id, content, names in rows}
@@ -50,7 +51,9 @@ def write_batch(db: Connection, default_dim: int) -> None:
     with transaction(db, write=False):
         ids = queue.peek(db, Work.VECTOR, _BATCH)
         parts = _parts(db, ids)
-        stored = dict(db.execute(f"SELECT fact_id, hrr_vector FROM facts WHERE fact_id IN {EACH}", (listed(ids),)))
+        stored = dict(
+            db.execute(f"SELECT fact_id, hrr_vector FROM facts WHERE fact_id IN {EACH}", (listed(ids),))
+        )
         noted = get_meta(db, "vector_form")
         dim, compact = decode(noted) if noted else file_form(db) or (default_dim, False)
 

@@ -24,12 +24,16 @@ _EDGES = "SELECT source, relation, target, current, facts, ended_by, curated, de
 
 def _entity(row: tuple[Any, ...]) -> Entity:
     uid, name, kind, aliases, provisional, curated, vouched, pinned = row
-    return Entity(uid, name, kind, _STRINGS.decode(aliases), bool(provisional), bool(curated), bool(vouched), pinned)
+    return Entity(
+        uid, name, kind, _STRINGS.decode(aliases), bool(provisional), bool(curated), bool(vouched), pinned
+    )
 
 
 def _edge(row: tuple[Any, ...]) -> Edge:
     source, relation, target, current, supporters, ended_by, curated, decision = row
-    return Edge(source, relation, target, bool(current), _IDS.decode(supporters), ended_by, bool(curated), decision)
+    return Edge(
+        source, relation, target, bool(current), _IDS.decode(supporters), ended_by, bool(curated), decision
+    )
 
 
 def facts(db: Connection, ids: Iterable[int]) -> dict[int, Fact]:
@@ -67,7 +71,9 @@ def entity_named(db: Connection, name: str) -> Entity | None:
 def names_in(db: Connection, text: str) -> dict[str, str]:
     """The known keys that a text uses, with their entities. A longer name hides the ones inside it."""
     places = spans(name_key(text))
-    known = db.execute(f"SELECT key, entity FROM bridge_keys WHERE key IN {EACH}", (listed(places),)).fetchall()
+    known = db.execute(
+        f"SELECT key, entity FROM bridge_keys WHERE key IN {EACH}", (listed(places),)
+    ).fetchall()
     found: dict[str, str] = {}
     taken: set[int] = set()
     for key, uid in sorted(known, key=lambda row: (-len(row[0]), row[0])):
@@ -95,7 +101,9 @@ def edges_to(db: Connection, uid: str, limit: int = -1) -> list[Edge]:
 
 def facts_of(db: Connection, uid: str, limit: int = -1) -> list[int]:
     """An entity's facts, newest first."""
-    return column(db, "SELECT fact_id FROM bridge_links WHERE entity = ? ORDER BY fact_id DESC LIMIT ?", uid, limit)
+    return column(
+        db, "SELECT fact_id FROM bridge_links WHERE entity = ? ORDER BY fact_id DESC LIMIT ?", uid, limit
+    )
 
 
 def entities_of(db: Connection, fact_id: int) -> list[str]:
@@ -112,3 +120,15 @@ def fact_counts(db: Connection) -> dict[str, int]:
 def type_counts(db: Connection) -> dict[str, int]:
     """How many confirmed entities each type has."""
     return dict(db.execute("SELECT type, count(*) FROM bridge_entities WHERE provisional = 0 GROUP BY type"))
+
+
+def anchor_of(db: Connection, uid: str) -> str:
+    """The key that an entity had before any rename."""
+    anchor: str = scalar(db, "SELECT anchor FROM bridge_uids WHERE uid = ?", uid)
+    return anchor
+
+
+def edge(db: Connection, source: str, relation: str, target: str) -> Edge | None:
+    query = f"{_EDGES} WHERE source = ? AND relation = ? AND target = ?"
+    row = db.execute(query, (source, relation, target)).fetchone()
+    return _edge(row) if row else None

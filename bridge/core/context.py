@@ -1,0 +1,73 @@
+"""One configured memory: what every service is handed."""
+
+import sqlite3
+from collections.abc import Iterator
+from contextlib import closing, contextmanager
+from functools import cached_property
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from msgspec.structs import replace
+
+from bridge.config import Language, MemorySettings, Settings, data_folder, load_settings
+from bridge.hermes import Hermes, find_hermes
+from bridge.store import formats
+from bridge.store.backups import backup_folder
+from bridge.store.database import Stamp, Store
+from bridge.store.sql import get_meta
+
+if TYPE_CHECKING:
+    from bridge.ontology import Ontology
+
+
+class Context:
+    def __init__(self, settings: Settings, create: bool = False, config_path: Path | None = None) -> None:
+        self.settings = settings
+        self.config_path = config_path
+        if settings.memory.path:
+            path = Path(settings.memory.path)
+        else:
+            path = self.hermes.store_path if self.hermes else data_folder() / "memory_store.db"
+        self.store = Store(path, backup_folder(settings, path))
+        self.compared: dict[str, Stamp] = {}
+        """The file's stamp when each of the host's tables was last compared with our record."""
+        if create:
+            self.store.create()
+
+    @classmethod
+    def load(cls, config_path: Path | None = None, *, create: bool = False) -> "Context":
+        return cls(load_settings(config_path), create, config_path)
+
+    @cached_property
+    def hermes(self) -> Hermes | None:
+        return find_hermes(self.settings.hermes)
+
+    @cached_property
+    def ontology(self) -> "Ontology":
+        from bridge.ontology import load_ontology
+
+        return load_ontology(Path(self.settings.mappings) if self.settings.mappings else None)
+
+    @property
+    def language(self) -> Language:
+        """The configured language, else that of most facts."""
+        if self.settings.language:
+            return self.settings.language
+        with self.store.session() as db:
+            return "zh" if get_meta(db, "most_facts_in") == "zh" else "en"
+
+    @contextmanager
+    def scratch_copy(self) -> Iterator["Context"]:
+        """The same memory on a throw-away copy of the store, for showing what would happen."""
+        import tempfile
+
+        with tempfile.TemporaryDirectory(prefix="seraph-bridge-") as folder:
+            path = Path(folder, self.store.path.name)
+            with self.store.connect() as db, closing(sqlite3.connect(path)) as copy:
+                formats.version(db, self.store.path)  # so that an error names the real file
+                db.backup(copy)
+            scratch = Context(
+                replace(self.settings, memory=MemorySettings(str(path))), config_path=self.config_path
+            )
+            scratch.store = Store(path, backups=None)
+            yield scratch

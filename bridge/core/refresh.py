@@ -1,0 +1,91 @@
+"""Bringing the graph and the host's tables up to date. Any thread or process may call these at any time."""
+
+from collections.abc import Callable
+from sqlite3 import Connection
+from threading import Event
+
+from bridge.core.context import Context
+from bridge.store import engine, queue
+from bridge.store.collect import FACT_STEPS, changes
+from bridge.store.queue import DERIVING, Work
+from bridge.store.sql import get_meta, scalar, set_meta
+
+DEFAULT_DIM = 1024
+_CLEAR_MAJORITY = 0.55
+
+
+def see_facts(ctx: Context, stop: Event | None = None) -> None:
+    """Notice added, edited and removed facts, and nothing else."""
+    if _compare(ctx, Work.SEE_FACT, changes.facts):
+        engine.drain(ctx.store, list(FACT_STEPS), FACT_STEPS, {}, stop)
+        with ctx.store.session() as db:
+            _note_language(db)
+
+
+def notice(ctx: Context, *, full: bool = False, stop: Event | None = None) -> None:
+    """Queue all that the host changed. `full` also queues missing and misshapen vectors."""
+    if full:
+        from bridge.store import vectors
+
+        ctx.compared.clear()
+        with ctx.store.session() as db:
+            engine.push_in_turns(db, Work.VECTOR, vectors.broken(db))
+    # Facts first: they tell which of the host's names are secrets.
+    see_facts(ctx, stop)
+    _compare(ctx, Work.SEE_ENTITY, changes.entities)
+    _compare(ctx, Work.SEE_TIES, changes.ties)
+
+
+def refresh(
+    ctx: Context, *, publish: bool = True, guess: bool = True, full: bool = False, stop: Event | None = None
+) -> None:
+    notice(ctx, full=full, stop=stop)
+    settle(ctx, publish=publish, guess=guess, stop=stop)
+
+
+def settle(ctx: Context, *, publish: bool = True, guess: bool = True, stop: Event | None = None) -> None:
+    """Work off what is queued.
+
+    `guess` links unread facts without a model; it is wasted just before a model reads them.
+    Without `publish`, the host's tables stay as they are.
+    """
+    from bridge.store import pipeline  # a search need not wait for the gate to be imported
+
+    dim = ctx.hermes.hrr_dim if ctx.hermes else DEFAULT_DIM
+    pipeline.run(ctx.store, ctx.ontology, ctx.language, dim, publish=publish, guess=guess, stop=stop)
+
+
+def catch_up(ctx: Context) -> None:
+    """A refresh for one-off commands. The first publication, with its clean-up, is left to a cycle."""
+    with ctx.store.session() as db:
+        published = bool(get_meta(db, "published"))
+    refresh(ctx, publish=published, guess=False)
+
+
+def is_settled(db: Connection) -> bool:
+    """False while the graph is half derived."""
+    return queue.first_owed(db, DERIVING) is None
+
+
+def _compare(ctx: Context, work: Work, find: Callable[[Connection], list[int]]) -> bool:
+    """False if the file has not changed since the last comparison."""
+    stamp = ctx.store.firm_stamp()
+    if stamp and ctx.compared.get(work) == stamp:
+        return False
+    with ctx.store.session() as db:
+        engine.push_in_turns(db, work, find(db))
+    ctx.compared[work] = stamp or ()
+    return True
+
+
+def _note_language(db: Connection) -> None:
+    """A change retitles every folder and rewrites every profile, so it takes more than one fact's swing."""
+    chinese, other = (scalar(db, "SELECT count(*) FROM bridge_facts WHERE han = ?", han) for han in (1, 0))
+    language = "zh" if chinese > other else "en"
+    before = get_meta(db, "most_facts_in")
+    if (
+        chinese + other
+        and before != language
+        and (not before or max(chinese, other) > _CLEAR_MAJORITY * (chinese + other))
+    ):
+        set_meta(db, "most_facts_in", language)

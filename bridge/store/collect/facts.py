@@ -1,0 +1,117 @@
+"""Taking in a fact that was added, edited or removed."""
+
+import re
+from sqlite3 import Connection
+
+from bridge import html_text, redact
+from bridge.names import name_key, occurs
+from bridge.store import profiles, queue, readings, secrets
+from bridge.store.facts import MAX_FACT_CHARS
+from bridge.store.queue import Work
+from bridge.store.sql import column, get_meta, scalar
+
+_CHINESE = re.compile("[\u3400-\u9fff]")
+_LATIN_WORD = re.compile(r"[A-Za-z][!-~]*")
+_EXCERPT = 200
+
+
+def see_fact(db: Connection, fact_id: int) -> None:
+    content = scalar(
+        db,
+        "SELECT substr(coalesce(CAST(content AS TEXT), ''), 1, ?) FROM facts WHERE fact_id = ?",
+        MAX_FACT_CHARS + 1,
+        fact_id,
+    )
+    old = db.execute(
+        """SELECT uid, text, hash, b.content IS f.content, b.tags IS f.tags
+           FROM bridge_facts b LEFT JOIN facts f USING (fact_id) WHERE fact_id = ?""",
+        (fact_id,),
+    ).fetchone()
+    uid, old_text, old_hash, same_content, same_tags = old or ("", "", "", False, False)
+    if content is None:
+        if old:
+            _remove(db, fact_id, uid, old_hash)
+        return
+
+    text, readable = _masked(db, fact_id, content)
+    digest = readings.text_hash(text)
+    state = "skipped" if not readable else "read" if readings.exists(db, digest) else "waiting"
+    uid = uid or _new_uid(db, digest)
+    db.execute(
+        """INSERT OR REPLACE INTO bridge_facts
+           SELECT fact_id, ?, content, category, tags, trust_score, helpful_count, ?, ?, ?, ?
+           FROM facts WHERE fact_id = ?""",
+        (uid, text, digest, state, _is_chinese(text), fact_id),
+    )
+    queue.push(db, Work.MIRROR_FACT, [uid])
+    if not (same_content and same_tags and digest == old_hash):
+        queue.push(db, Work.INDEX, [fact_id])
+    if old and digest != old_hash:
+        _let_go(db, fact_id, old_hash)
+        _drop_host_claims(db, fact_id, name_key(old_text), name_key(text))
+    if not same_content or digest != old_hash:
+        queue.push(db, Work.GUESS if state == "waiting" else Work.WEIGH, [fact_id])
+
+
+def _masked(db: Connection, fact_id: int, content: str) -> tuple[str, bool]:
+    """The text that may leave the store, and whether it is worth a model's reading."""
+    if len(content) > MAX_FACT_CHARS:
+        return secrets.mask_known(db, content[: _EXCERPT * 20])[:_EXCERPT] + "…", False
+    plain = html_text.plain(content)
+    secrets.remember(db, fact_id, plain)
+    text = secrets.mask_known(db, plain).strip()
+    return text, bool(text) and text != redact.MASK
+
+
+def _is_chinese(text: str) -> bool:
+    return len(_CHINESE.findall(text)) >= max(1, len(_LATIN_WORD.findall(text)))
+
+
+def _new_uid(db: Connection, digest: str) -> str:
+    """From the text, so that a fact that returns after a restore finds its note again."""
+    while scalar(db, "SELECT 1 FROM bridge_facts WHERE uid = ?", digest[:16]):
+        digest = readings.text_hash(digest)
+    return digest[:16]
+
+
+def _remove(db: Connection, fact_id: int, uid: str, digest: str) -> None:
+    for table in (
+        "facts",
+        "secrets",
+        "trust",
+        "trust_changes",
+        "host_names",
+        "host_relations",
+        "origin_made",
+    ):
+        db.execute(f"DELETE FROM bridge_{table} WHERE fact_id = ?", (fact_id,))
+    _let_go(db, fact_id, digest)
+    queue.drop(db, Work.GUESS, [fact_id])
+    queue.push(db, Work.WEIGH, [fact_id])
+    queue.drop(db, Work.INDEX, [fact_id])
+    db.execute("DELETE FROM bridge_search WHERE rowid = ?", (fact_id,))
+    (queue.push if get_meta(db, "mirror_id") else queue.drop)(db, Work.MIRROR_FACT, [uid])
+
+
+def _let_go(db: Connection, fact_id: int, digest: str) -> None:
+    """The fact no longer says what it did."""
+    readings.retire(db, digest, fact_id)
+    profiles.withdraw(db, column(db, "SELECT entity FROM bridge_links WHERE fact_id = ?", fact_id))
+    # Undoing the first clean-up must not revive the rows of a text that is gone.
+    db.execute("UPDATE bridge_aside SET original = 0 WHERE fact_id = ?", (fact_id,))
+    for table in ("bridge_seen_links", "bridge_seen_relations"):
+        db.execute(f"UPDATE {table} SET origin = 'host' WHERE fact_id = ? AND origin != 'ours'", (fact_id,))
+
+
+def _drop_host_claims(db: Connection, fact_id: int, before: str, after: str) -> None:
+    """The host's ties to a name that was edited away are stale, whether or not a model reads the new text."""
+    keys = column(db, "SELECT key FROM bridge_host_names WHERE fact_id = ?", fact_id)
+    gone = {key for key in keys if key in before and not occurs(key, after)}
+    db.executemany(
+        "DELETE FROM bridge_host_names WHERE fact_id = ? AND key = ?", [(fact_id, key) for key in gone]
+    )
+    relations = db.execute(
+        "SELECT relation_id, source, target FROM bridge_host_relations WHERE fact_id = ?", (fact_id,)
+    )
+    stale = [(relation_id,) for relation_id, *ends in relations if gone.intersection(map(name_key, ends))]
+    db.executemany("DELETE FROM bridge_host_relations WHERE relation_id = ?", stale)

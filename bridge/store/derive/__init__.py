@@ -1,0 +1,1 @@
+"""From indexed evidence to the graph, one dirty item at a time."""

@@ -1,0 +1,1 @@
+"""Writing the graph where the host reads it."""
