@@ -13,6 +13,12 @@ principles:
         types: [service]
         any_of: [runs_on, hosted_by, part_of]
         unless_target_of: [hosted_by, member_of, part_of]
+        # Services that someone else runs.
+        unless_named: [Telegram, Discord, Slack, WhatsApp, 微信, 企业微信, 飞书, 钉钉, Gmail, Notion, ChatGPT, Pushover,
+          Server酱, PagerDuty, UptimeRobot, Healthchecks, 1Password, Bitwarden, Tailscale, ZeroTier, ngrok,
+          GitHub Actions, GitHub Pages, GitLab CI, GitLab Pages, Buildkite, Cloudflare Pages, Cloudflare Workers,
+          Cloudflare Access, Cloudflare Tunnel, Docker Hub, Route 53, CloudFront, AWS Lambda, DuckDNS, NextDNS,
+          Google Workspace, Microsoft 365]
         ask: {en: "Where does {name} run?", zh: "{name} 运行在哪台机器上？"}
       server-address:
         types: [server]
@@ -65,5 +71,5 @@ hubs:
   NetBird: {relation: member_of, types: [server]}
   WireGuard: {relation: member_of, types: [server]}
 
-# `review` suggests as a hub any entity that this many entities of one type are attached to in one way.
-hub_degree: 8
+# An entity is suggested as a hub when this many entities of one type are attached to it in one way.
+hub_degree: 5

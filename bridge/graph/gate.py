@@ -8,7 +8,7 @@ from bridge.graph.admission import UNGROUNDED, Admission, Tie
 from bridge.graph.candidates import Candidate, Candidates
 from bridge.graph.model import Claim, Evidence, Mention, Reading, Refusal
 from bridge.graph.noise import refusal
-from bridge.graph.relations import fitting, orient
+from bridge.graph.relations import fitting, is_typed_end, orient
 from bridge.graph.shapes import domains_in, is_address, is_placeholder, shape_type
 from bridge.graph.wording import Wording
 from bridge.names import name_key
@@ -49,11 +49,11 @@ def weigh(text: str, reading: Reading, ontology: Ontology, vouched: Callable[[st
         if isinstance(verdict, Mention):
             admitted[candidate] = verdict
         elif verdict.reason == UNGROUNDED and candidate in ending:
-            admitted[candidate] = Mention(candidate.name, candidate.type, grounded=False, standing="referred")
+            admitted[candidate] = Mention(candidate.name, candidate.type, standing="referred")
         elif candidate.key:
             refusals[candidate.key] = verdict
             if admission.may_be_known(candidate, verdict):
-                admitted[candidate] = Mention(candidate.name, candidate.type, standing="referred")
+                admitted[candidate] = Mention(candidate.name, "", standing="scanned")
 
     def is_sure(end: Candidate | None) -> bool:
         return end is not None and (end in ties or end.known or end.shaped or vouched(end.key))
@@ -118,11 +118,9 @@ def _ties(links: list[_Link], ontology: Ontology) -> dict[Candidate, Tie]:
     ties: dict[Candidate, Tie] = {}
     for link in links:
         if link.relation not in ontology.noise.vague:
-            entry = ontology.relation_named(link.relation)
-            narrow = any(0 < len(usual) <= 3 for usual in (entry.source, entry.target))
-            for end, usual in ((link.source, entry.source), (link.target, entry.target)):
+            for end, at_source in ((link.source, True), (link.target, False)):
                 if end:
-                    typed = narrow and {end.type, ontology.type_named(end.type).family}.intersection(usual)
+                    typed = is_typed_end(end.type, link.relation, at_source, ontology)
                     ties[end] = max(ties.get(end, Tie.NONE), Tie.TYPED if typed else Tie.LOOSE)
     return ties
 
@@ -130,5 +128,5 @@ def _ties(links: list[_Link], ontology: Ontology) -> dict[Candidate, Tie]:
 def _holds(link: _Link, admitted: dict[Candidate, Mention]) -> bool:
     """An ending may reach one thing that the text does not name; nothing else may."""
     ends = [admitted.get(end) for end in (link.source, link.target) if end]
-    in_text = [end is not None and (end.grounded or end.standing != "referred") for end in ends]
+    in_text = [end is not None and end.standing != "referred" for end in ends]
     return None not in ends and (any(in_text) if link.ended else all(in_text))

@@ -8,6 +8,8 @@ Oriented = tuple[str, bool]
 """A relation's name, and whether its ends change places."""
 
 _NO, _RARE, _USUAL = 0, 1, 2
+_NARROW = 3
+"""The most types that an end can list and still say something about its entity."""
 
 
 def orient(source_type: str, relation: str, target_type: str, ontology: Ontology) -> Oriented | None:
@@ -40,7 +42,15 @@ def implied_type(relation: str, at_source: bool, ontology: Ontology) -> str:
     name, flipped = ontology.normalise_relation(relation) or ("", False)
     entry = ontology.relation_named(name)
     usual = entry.source if at_source != flipped else entry.target
-    return usual[0] if 0 < len(usual) <= 3 and usual[0] in ontology.types else ""
+    return usual[0] if 0 < len(usual) <= _NARROW and usual[0] in ontology.types else ""
+
+
+def is_typed_end(type: str, relation: str, at_source: bool, ontology: Ontology) -> bool:
+    """Whether an edge speaks for the type at one end, as `has_ip` does and `uses` does not."""
+    entry = ontology.relation_named(relation)
+    usual = entry.source if at_source else entry.target
+    is_narrow = any(0 < len(end) <= _NARROW for end in (entry.source, entry.target))
+    return is_narrow and not {type, ontology.type_named(type).family}.isdisjoint(usual)
 
 
 def _turned(meanings: list[Oriented]) -> list[Oriented]:

@@ -1,7 +1,7 @@
 """What the mappings say: types, relations, well-known names, noise and modelling principles."""
 
 from bridge.ontology.files import load_mapping
-from bridge.ontology.lookup import Ontology, load_ontology
+from bridge.ontology.lookup import Ontology, filled, load_ontology
 from bridge.ontology.schema import EntityType, Expectation, Hub, Principle, Relation
 
 __all__ = [
@@ -11,6 +11,7 @@ __all__ = [
     "Ontology",
     "Principle",
     "Relation",
+    "filled",
     "load_mapping",
     "load_ontology",
 ]

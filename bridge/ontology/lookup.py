@@ -2,12 +2,13 @@
 
 import re
 import unicodedata
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Iterable, Mapping
 from functools import cached_property
 from pathlib import Path
 
 from msgspec.structs import asdict, replace
 
+from bridge.config import Language
 from bridge.errors import SettingsError
 from bridge.names import name_key
 from bridge.ontology.files import digest, files_of, load_mapping
@@ -31,6 +32,7 @@ _LONGEST_WORD = 40
 _HUMP = re.compile(r"(?<=[a-z]{2})(?=[A-Z][a-z])")
 _SEPARATORS = re.compile(r"[\W_]+")
 _AUXILIARY = re.compile(r"^(?:(?:is|are|was|were|now|also|currently|a|an|the)_)+")
+_PLACEHOLDER = re.compile(r"\{(\w+)\}")
 _SPACING = str.maketrans("", "", " -_")
 
 
@@ -174,6 +176,15 @@ class Ontology:
     def hub_degree(self) -> int:
         return self._principles_file.hub_degree
 
+    # Wording
+
+    @cached_property
+    def _phrases(self) -> dict[str, Wording]:
+        return load_mapping("questions", dict[str, Wording], self.folder)
+
+    def phrase(self, key: str, language: Language, /, **values: object) -> str:
+        return filled(_bilingual(self._phrases.get(key, {}), key)[language], values)
+
     # Checking the user's files
 
     def check(self) -> None:
@@ -198,7 +209,7 @@ class Ontology:
         for name, types, relations in rules:
             self._require("principles", name, types, self.types)
             self._require("principles", name, relations, self.relations)
-        _ = self.noise
+        _ = self.noise, self._phrases
 
     def _require(self, file: str, entry: str, used: Iterable[str], allowed: Collection[str]) -> None:
         for word in used:
@@ -221,6 +232,11 @@ def load_ontology(folder: Path | None = None) -> Ontology:
     ontology = Ontology(folder)
     ontology.check()
     return ontology
+
+
+def filled(template: str, values: Mapping[str, object]) -> str:
+    """Not str.format, which a stray brace in someone's own wording would break."""
+    return _PLACEHOLDER.sub(lambda match: str(values.get(match[1], match[0])), template)
 
 
 def _snake(raw: str) -> str:

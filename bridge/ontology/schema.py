@@ -60,6 +60,7 @@ class Expectation(Entry, frozen=True):
     ask: Wording
     if_target_of: Words = ()
     unless_target_of: Words = ()
+    unless_named: Words = ()
 
 
 class Principle(Entry, frozen=True):

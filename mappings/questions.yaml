@@ -1,0 +1,53 @@
+# The words of `review` and `show`. A name in braces is filled in. See docs/mappings.md.
+
+junk: {en: "These typed entities look like junk ({count}): {names}. Reject them?", zh: "这 {count} 个已分类的实体像是噪声：{names}。全部剔除吗？"}
+contradiction: {en: "{name} {relation} {targets}. Which is right?", zh: "{name} 同时{relation} {targets}。哪个是对的？"}
+either: {en: "{name} {claims}. It should be one or the other: which?", zh: "{name} {claims}。两者只应有其一，是哪一个？"}
+conflict: {en: "Facts {older} and {newer} say nearly the same, but disagree. Is the older one out of date?", zh: "事实 {older} 与 {newer} 说的是同一件事，却互相矛盾。较早的一条是否已过时？"}
+repeat: {en: "Facts {older} and {newer} say nearly the same. Is one enough?", zh: "事实 {older} 与 {newer} 几乎相同。只留一条吗？"}
+duplicate: {en: "Are {name} and {other} the same thing?", zh: "{name} 和 {other} 是同一个东西吗？"}
+role: {en: "Facts use {name} both as {type} and as {other}. Are these two things?", zh: "{name} 有时是{type}，有时是{other}。它们是两个东西吗？"}
+type: {en: "{name} is filed as {type}. Should it be {other}?", zh: "{name} 现在归为{type}。应该改为{other}吗？"}
+guessed_type: {en: "No reading gave {name} a type. Is {type} right?", zh: "模型没有给出 {name} 的类型。归为{type}对吗？"}
+hub: {en: "Is it true that {name} {relation} {hub}, like others of its kind?", zh: "{name} 是否也和其他{type}一样，与 {hub} 有“{relation}”的关系？"}
+provisional: {en: "{name} has no edge yet. Is it a real {type}?", zh: "{name} 还没有任何关系。它是真实的{type}吗？"}
+orphan: {en: "No fact mentions {name}, and it has no edge. Is it still needed?", zh: "没有事实提到 {name}，它也没有任何关系。还需要它吗？"}
+
+# Evidence
+alike_names: {en: "The names look alike, and no fact uses both.", zh: 名称相近，且没有事实同时用到两者。}
+same_product: {en: Both are listed as names of one product or vendor., zh: 两者是同一产品或厂商的不同名称。}
+alias: {en: A reading gives one as another name of the other., zh: 模型曾把其中一个当作另一个的别名。}
+glossed: {en: A fact writes one in brackets after the other., zh: 有事实把其中一个写在另一个后面的括号里。}
+shared: {en: "They have {target} in common.", zh: "两者都关联到 {target}。"}
+votes: {en: "Readings: {votes}.", zh: "模型的判断：{votes}。"}
+by_shape: {en: "The name has the shape of: {type}.", zh: "从名称的形式看是{type}。"}
+by_list: {en: "The mappings list it as: {type}.", zh: "映射表把它列为{type}。"}
+comma: {en: ", ", zh: "、"}
+and: {en: " and ", zh: " 和 "}
+
+# Reasons to refuse a name. One that is not here is shown as it is.
+unnamed: {en: no reading names it, zh: 模型未把它当作实体}
+generic word: {en: generic word, zh: 泛指词}
+snake_case phrase: {en: snake_case phrase, zh: 下划线短语}
+phrase: {en: phrase, zh: 描述性短语}
+file name: {en: file name, zh: 文件名}
+path: {en: path, zh: 路径}
+port: {en: port, zh: 端口}
+version: {en: version, zh: 版本号}
+number: {en: number, zh: 数字}
+amount or date: {en: amount or date, zh: 数量或日期}
+address range: {en: address range, zh: 网段}
+DNS record type: {en: DNS record type, zh: DNS 记录类型}
+summary: {en: summary, zh: 汇总说法}
+list: {en: list, zh: 列举}
+code: {en: code, zh: 代码}
+setting: {en: setting, zh: 配置项}
+
+# Why an entity exists
+why_curated: {en: The host's store had it with a type., zh: 宿主的记忆库里已有它，且带类型。}
+why_read: {en: "Facts that name it: {count}.", zh: "有 {count} 条事实提到它。"}
+why_known: {en: The mappings know the name., zh: 映射表里有这个名称。}
+why_shape: {en: Its shape says what it is., zh: 从名称的形式就能看出它是什么。}
+why_edges: {en: "Edges that confirm it: {count}.", zh: "有 {count} 条关系确认了它。"}
+why_kept: {en: A decision keeps it., zh: 有一项决定保留了它。}
+why_provisional: {en: It is provisional until an edge or `keep` confirms it., zh: 在有关系或 `keep` 确认之前，它只是暂定实体。}
