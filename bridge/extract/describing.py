@@ -69,7 +69,7 @@ class Describer:
         while uids := _after(db, self._cursor, size):
             entities = views.entities(db, uids)
             for uid in uids:
-                if uid not in self._resting and _needs_profile(db, entities.get(uid)):
+                if uid not in self._resting and profiles.is_stale(db, uid):
                     item = Item(uid, _portrait(db, entities[uid]))
                     room -= len(encode(item.payload))
                     if batch and (room < 0 or len(batch) == size):
@@ -88,7 +88,7 @@ class Describer:
     def keep(self, db: Connection, item: Item, value: str, model: str) -> None:
         # If it changed meanwhile it stays queued: the answer may quote a fact that was just forgotten.
         basis = self._bases.pop(item.key)
-        if views.entities(db, [item.key]) and basis == profiles.basis(db, item.key):
+        if basis == profiles.basis(db, item.key):
             profiles.save(db, item.key, value, basis)
             queue.drop(db, Work.DESCRIBE, [item.key])
             self.done += 1
@@ -106,17 +106,7 @@ def _after(db: Connection, uid: str, limit: int) -> list[str]:
 
 
 def _needless(db: Connection, uids: list[str]) -> list[str]:
-    entities = views.entities(db, uids)
-    return [uid for uid in uids if not _needs_profile(db, entities.get(uid))]
-
-
-def _needs_profile(db: Connection, entity: Entity | None) -> bool:
-    return (
-        entity is not None
-        and not entity.provisional
-        and not entity.pinned
-        and profiles.is_stale(db, entity.uid)
-    )
+    return [uid for uid in uids if not profiles.is_stale(db, uid)]
 
 
 def _portrait(db: Connection, entity: Entity) -> dict[str, Any]:

@@ -103,6 +103,7 @@ class Extractor:
             return Outcome(retry_at=due)
         if unread:
             return Outcome()
+        self._debounce.reset()
         describing.prune(ctx.store)
         job = describing.Describer(prompts.description(ctx.language), stage.rests.resting(now))
         failed, error, retry_at = self._run(stage, job, stop, progress)
