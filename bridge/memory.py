@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
 from pathlib import Path
 from sqlite3 import Connection
+from threading import TIMEOUT_MAX, Event, Timer
 from typing import TYPE_CHECKING, Self
 
 from msgspec import Struct
@@ -21,8 +22,9 @@ from bridge.recall.hits import Hit, Statement
 from bridge.recall.index import update_index
 from bridge.recall.probing import facts_about
 from bridge.recall.search import search
-from bridge.store import views
+from bridge.store import queue, views
 from bridge.store.facts import Added, NewFact, require
+from bridge.store.queue import DERIVING, GUESSING, Work
 from bridge.store.sql import column
 
 if TYPE_CHECKING:
@@ -31,6 +33,8 @@ if TYPE_CHECKING:
 __all__ = ["Hit", "Memory", "Overview", "Related", "Ruling"]
 
 _MOST_RESULTS = 1_000_000
+_PATIENCE = 3.0
+"""Seconds that a search waits for the graph. Its own index is always brought up to date."""
 
 
 class Related(Struct, frozen=True):
@@ -80,7 +84,6 @@ class Memory:
     def forget(self, *fact_ids: int) -> None:
         """Remove facts, and all that was derived from them."""
         facts.forget(self.ctx, fact_ids)
-        update_index(self.ctx)
 
     def fact(self, fact_id: int) -> Fact:
         with self._reading() as db:
@@ -107,7 +110,7 @@ class Memory:
 
     def post_note(self, note_id: str, title: str, content: str, tags: str) -> bool:
         """Keep one fact in step with an outside note. Returns whether the note is new."""
-        default_trust = self.ctx.hermes.default_trust if self.ctx.hermes else 0.5
+        default_trust = self.ctx.hermes.default_trust if self.ctx.hermes else facts.DEFAULT_TRUST
         with self.ctx.store.write() as db:
             return posted.post(db, note_id, NewFact(content, tags=tags, title=title), default_trust)
 
@@ -127,7 +130,7 @@ class Memory:
         chat: bool = False,
     ) -> list[Hit]:
         """The facts that best answer any text. With `chat`, small talk matches nothing."""
-        with self._reading() as db:
+        with self._reading(_PATIENCE) as db:
             return search(
                 db, self.ctx.ontology, query, _checked(limit), Filter(category, min_trust), chat=chat
             )
@@ -227,7 +230,7 @@ class Memory:
         from bridge.core.review import questions
 
         language = self.ctx.language
-        with self._reading() as db:
+        with self._reading(None if about is None else _PATIENCE) as db:
             uids = (
                 None
                 if about is None
@@ -239,7 +242,7 @@ class Memory:
         """Take one of a question's answers, counted from 1, or dismiss the question with None."""
         from bridge.core import review
 
-        self._catch_up()
+        refresh.refresh(self.ctx, publish=False)
         if choice is None:
             return review.dismiss(self.ctx, [question_id], self.by)
         return review.answer(self.ctx, question_id, choice, self.by)
@@ -248,7 +251,7 @@ class Memory:
         """Merge, split, rename, retype, reject, keep, link, unlink or pin, as one step that `undo` takes back."""
         from bridge.core.decisions import decide
 
-        self._catch_up()
+        refresh.refresh(self.ctx, publish=False)
         return decide(self.ctx, rulings, self.by)
 
     def undo(self, decision_id: int | None = None) -> Decision:
@@ -256,13 +259,23 @@ class Memory:
 
         return undo(self.ctx, decision_id)
 
-    def _catch_up(self) -> None:
-        refresh.refresh(self.ctx, publish=False)
-        update_index(self.ctx)
-
     @contextmanager
-    def _reading(self) -> Iterator[Connection]:
-        self._catch_up()
+    def _reading(self, patience: float | None = None) -> Iterator[Connection]:
+        """The store, caught up. With `patience`, a long derivation is left unfinished after so many seconds."""
+        refresh.see_facts(self.ctx)
+        with self.ctx.store.read() as db:
+            if queue.first_owed(db, (*DERIVING, *GUESSING, Work.INDEX)) is None:
+                yield db
+                return
+        update_index(self.ctx)
+        stop = Event()
+        timer = Timer(patience or TIMEOUT_MAX, stop.set)
+        timer.start()
+        try:
+            # A question must not change the host's tables; that is left to the next cycle.
+            refresh.refresh(self.ctx, publish=False, stop=stop)
+        finally:
+            timer.cancel()
         with self.ctx.store.read() as db:
             yield db
 

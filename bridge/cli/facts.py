@@ -11,11 +11,11 @@ from bridge.store.facts import MAX_FACT_CHARS, NewFact, checked
 
 
 def _text(given: str) -> str:
-    return (
-        click.get_text_stream("stdin", "utf-8-sig", "surrogateescape").read(MAX_FACT_CHARS * 2)
-        if given == "-"
-        else given
-    )
+    if given != "-":
+        return given
+    # Undecodable bytes become surrogates, as in an argument, and are refused with the same message.
+    with click.open_file("-", encoding="utf-8-sig", errors="surrogateescape") as stdin:
+        return str(stdin.read(MAX_FACT_CHARS * 2))
 
 
 @click.command("add")

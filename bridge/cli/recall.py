@@ -5,9 +5,9 @@ from collections.abc import Sequence
 import click
 
 from bridge.cli.console import json_option, open_context, say, say_json, warn
+from bridge.html_text import plain
 from bridge.memory import Hit, Memory
 from bridge.recall.hits import Statement
-from bridge.recall.terms import plain
 
 limit_option = click.option(
     "--limit", type=click.IntRange(1), default=10, show_default=True, help="Most results."

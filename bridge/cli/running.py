@@ -1,10 +1,8 @@
-"""`run`, `sync` and `status`."""
-
-from collections.abc import Iterator
+"""`run` and `sync`."""
 
 import click
 
-from bridge.cli.console import json_option, open_context, say, say_json, warn
+from bridge.cli.console import open_context, say, warn
 from bridge.cli.progress import show_progress
 from bridge.core import cleanup
 from bridge.core.context import Context
@@ -12,7 +10,6 @@ from bridge.daemon import locks
 from bridge.daemon.cycle import Sync
 from bridge.daemon.logs import start_logging
 from bridge.daemon.rehearsal import rehearse
-from bridge.daemon.status import Status, status_of
 from bridge.errors import BridgeError, UsageError
 from bridge.store import formats, views
 
@@ -34,7 +31,7 @@ def sync_command(dry_run: bool, preview: bool, full: bool, force: bool) -> None:
     """Bring the graph and the mirror up to date, then exit. A running daemon stands aside meanwhile."""
     if dry_run and preview:
         raise UsageError("--preview stores readings, which --dry-run forbids; choose one.")
-    ctx = open_context() if dry_run or preview else _open_for_work()
+    ctx = open_context() if dry_run else _open_for_work()
     start_logging(ctx.settings.secrets(), stamped=False)
     problems: list[str] = []
     if preview:
@@ -54,19 +51,6 @@ def sync_command(dry_run: bool, preview: bool, full: bool, force: bool) -> None:
         raise click.exceptions.Exit(1)
 
 
-@click.command()
-@json_option
-def status_command(as_json: bool) -> None:
-    """Report counts, model usage and health. Exits with 1 when something is failing."""
-    status = status_of(open_context())
-    if as_json:
-        say_json(status)
-    else:
-        say("\n".join(f"{label:<12} {text}" for label, text in _status_lines(status)))
-    if not status.healthy:
-        raise click.exceptions.Exit(1)
-
-
 def _open_for_work() -> Context:
     ctx = open_context(create=True)
     with ctx.store.connect() as db:
@@ -79,8 +63,6 @@ def _open_for_work() -> Context:
 def _read_only(ctx: Context) -> list[str]:
     if locks.daemon_is_running(ctx.store.path):
         raise BridgeError("The daemon would publish what the preview reads; stop it first, or use --dry-run.")
-    with ctx.store.session():
-        pass
     with locks.turn(ctx.store.path, warn):
         sync = Sync(ctx, show_progress)
         sync.read_only()
@@ -99,28 +81,3 @@ def _report(ctx: Context, sync: Sync) -> None:
     waiting = f", {facts['waiting']:,} waiting for a model" if facts["waiting"] else ""
     state = "Partly done" if sync.problems else "Up to date"
     say(f"{state}: {sum(facts.values()):,} facts{waiting}; {entities:,} entities.")
-
-
-def _status_lines(status: Status) -> Iterator[tuple[str, str]]:
-    model = status.model
-    yield "Health", "healthy" if status.healthy else "unhealthy"
-    yield from (("Problem", problem) for problem in status.problems)
-    yield "Store", status.store
-    yield "Daemon", "running" if status.daemon else "not running"
-    yield "Last change", status.last_change or "none yet"
-    yield "Facts", f"{status.facts:,} ({status.waiting:,} waiting for a model, {status.skipped:,} skipped)"
-    yield from (("Unread", f"fact {failure.fact_id}: {failure.reason}") for failure in model.failures)
-    yield (
-        "Graph",
-        f"{status.entities:,} entities, {status.relations:,} edges, {status.provisional:,} provisional",
-    )
-    if status.types:
-        yield "Types", ", ".join(f"{kind} {count:,}" for kind, count in status.types.items())
-    yield "Model", model.model or "none"
-    if model.model or model.total.calls:
-        budget = f" of {model.budget:,}" if model.budget else ""
-        yield "Today", f"{model.today.calls:,} calls, {model.today.tokens:,}{budget} tokens"
-        yield "In all", f"{model.total.calls:,} calls, {model.total.tokens:,} tokens"
-    yield "Trilium", f"{status.notes_waiting:,} notes to check" if status.trilium else "not configured"
-    yield "Backup", status.last_backup or "none yet"
-    yield from (("Note", line) for line in status.advice)

@@ -2,7 +2,7 @@
 
 from sqlite3 import Connection
 
-from bridge.html_text import looks_like_html, to_text
+from bridge.html_text import plain
 from bridge.store import facts
 from bridge.store.facts import NewFact
 from bridge.store.sql import columns_of, scalar
@@ -17,7 +17,7 @@ def post(db: Connection, note_id: str, note: NewFact, trust: float) -> bool:
     fact_id, created = known or (0, False)
 
     # An editor saves a note that is being rewritten as an empty one; that is no request to forget it.
-    if (to_text(note.content) if looks_like_html(note.content) else note.content).strip():
+    if plain(note.content).strip():
         twin = scalar(db, "SELECT fact_id FROM facts WHERE content = ?", facts.checked(note.content))
         own = created and _is_only_note_of(db, note_id, fact_id, seraphs=seraphs)
         if own and twin in (None, fact_id):

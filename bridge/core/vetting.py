@@ -74,7 +74,7 @@ def _name(db: Connection, name: str) -> str:
 
 
 def _about_a_name(db: Connection, ruling: Ruling) -> Ruling:
-    """A name that is no entity can be ruled on if the memory uses it; else it is probably a typo."""
+    """A name that is no entity can be ruled on if the memory uses it. Any other is a typo."""
     name = _name(db, ruling.name)
     key = name_key(name)
     rejected = journal.has_ruled(db, key, "reject")

@@ -13,6 +13,7 @@ from bridge.daemon.health import Monitor
 from bridge.daemon.heartbeat import Heartbeat
 from bridge.daemon.stages import Clock, Stage
 from bridge.extract import Extractor, Outcome
+from bridge.extract.reading import has_fresh
 from bridge.mirror.service import Mirror
 from bridge.recall.index import update_index
 from bridge.store import backups
@@ -86,7 +87,9 @@ class Jobs(ExitStack):
         self._wake(*_FOLLOWERS)
 
     def _derive(self) -> None:
-        refresh.settle(self._ctx, guess=not self._extractor.available(), stop=self.stop)
+        with self._ctx.store.read() as db:
+            unread = has_fresh(db)
+        refresh.settle(self._ctx, guess=not (unread and self._extractor.available()), stop=self.stop)
         if report := cleanup.unreported(self._ctx):
             for line in filter(None, cleanup.format_report(report).splitlines()):
                 log.info("%s", line)
@@ -105,6 +108,9 @@ class Jobs(ExitStack):
         self.stages[name].again_at = outcome.retry_at
         if outcome.read or outcome.described:
             self.monitor.note_change()
+        if outcome.failed and self._extractor.available():
+            log.warning("%s", outcome.error)  # one fact that no model will read must not raise an alarm for ever
+            return None
         return outcome.error
 
     def _sync(self) -> str | None:

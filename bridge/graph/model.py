@@ -126,7 +126,7 @@ class Ruling(Struct, frozen=True, omit_defaults=True):
     """One change that a decision asks for. It holds no uid, so that any other decision can be undone.
 
     merge: name, other (into). rename: name, other (the new name). retype, keep: name, type.
-    split: name, type, other (the new role's name), facts (uids; none means all that give that type).
+    split: name, type, other (the role's name), facts (uids; none means all that give that type).
     reject: name. link, unlink: name, relation, other. pin: name, text. dismiss: text (a question's id or kind).
     """
 

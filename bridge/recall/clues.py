@@ -16,6 +16,11 @@ from bridge.store import views
 
 _LONGEST_QUERY = 1000
 _MOST_CLUES = 64
+_NAME = 1.5
+_GENERIC = 0.4
+_VAGUE = 0.65
+# Written as a name: with a capital inside a sentence or a word, or in Latin letters amid Chinese.
+_PROPER = re.compile(rf"(?<=\w )[A-Z]\w+|\b[A-Za-z]+[A-Z]\w*|(?<=[{HAN}])[A-Za-z]+|[A-Za-z]+(?=[{HAN}])", re.ASCII)
 _CHAIN = re.compile(rf"{WORD}(?:[:/]+{WORD})+")
 _NUMBER = re.compile(r"\d+|(?=.*\d)[0-9a-f]{1,4}|https?")
 _PIECE = re.compile(rf"([{HAN}]+)|{WORD}")
@@ -32,6 +37,7 @@ class Clue(Struct, frozen=True):
     leads: bool = True
     """Whether it can bring a fact in, rather than only lift one that another clue found."""
     is_name: bool = False
+    generic: bool = False
     entity: str = ""
     relation: str = ""
     family: str = ""
@@ -46,11 +52,17 @@ def read_query(db: Connection, ontology: Ontology, query: str) -> list[Clue]:
     clues = [*names, *(Clue((phrase(chain),), is_name=True) for chain in chains)]
     rest = fold(rest)
     details = {word for chain in chains for word in cut(chain).words if _NUMBER.fullmatch(word)}
-    clues += _words(rest, details)
-    asked = list(
-        _asked(ontology, rest, leads=not clues or all(_is_generic(ontology, clue) for clue in clues))
-    )
-    return list(dict.fromkeys(clues))[:_MOST_CLUES] + asked if clues or not asked else asked
+    clues = list(dict.fromkeys([*clues, *_words(rest, details)]))[:_MOST_CLUES]
+    generic = {clue for clue in clues if _is_generic(ontology, clue)}
+    if all(clue in generic or not clue.leads for clue in clues):
+        return clues + _asked(ontology, rest, leads=True)
+    proper = set(cut(" ".join(_PROPER.findall(query))).words)
+    for index, clue in enumerate(clues):
+        if clue in generic:  # beside anything more telling, `runs` only says what kind of answer is wanted
+            clues[index] = replace(clue, weight=clue.weight * _GENERIC, generic=True)
+        elif clue.leads and proper.intersection(clue.exact):
+            clues[index] = replace(clue, is_name=True, weight=_NAME)
+    return clues + _asked(ontology, rest, leads=False)
 
 
 def literally(query: str) -> list[Clue]:
@@ -66,7 +78,7 @@ def phrase(name: str) -> str:
 def name_clue(forms: Iterable[str], uid: str = "") -> Clue:
     exact = tuple(dict.fromkeys(filter(None, map(phrase, forms))))
     loose = tuple(" ".join(parts_of(form)) for form in exact)
-    return Clue(exact, loose, weight=1.5, is_name=True, entity=uid)
+    return Clue(exact, loose, weight=_NAME, is_name=True, entity=uid)
 
 
 def _names(db: Connection, ontology: Ontology, text: str) -> tuple[list[Clue], str]:
@@ -116,21 +128,24 @@ def _chinese(run: str, *, alone: bool) -> Iterator[Clue]:
             yield Clue((character,), (character,), weight=0.3, leads=False)
 
 
-def _asked(ontology: Ontology, text: str, *, leads: bool) -> Iterator[Clue]:
+def _asked(ontology: Ontology, text: str, *, leads: bool) -> list[Clue]:
     """What the question's words say about the answer: `备份` and `backed up` both ask for backs_up_to."""
     vocabulary = _vocabulary(ontology)
     found: dict[Clue, float] = {}
     for span in spans(text):
-        # "Where" suggests a host, but far less surely than "runs" does.
-        vague = span in stopwords.ENGLISH or stopwords.CHINESE.fullmatch(span)
-        for clue in vocabulary.get(_stems(span), ()):
-            found[clue] = max(found.get(clue, 0), clue.weight * (0.6 if vague else 1))
-    for clue, weight in found.items():
-        yield replace(clue, weight=weight, leads=leads and bool(clue.relation) and weight == clue.weight)
+        meanings = vocabulary.get(_stems(span), ())
+        # "Where" or "machine" suggests runs_on, but less surely than "runs" does.
+        vague = span in stopwords.ENGLISH or stopwords.CHINESE.fullmatch(span) or len(meanings) > 1
+        for clue in meanings:
+            found[clue] = max(found.get(clue, 0), clue.weight * (_VAGUE if vague else 1))
+    return [
+        replace(clue, weight=weight, leads=leads and bool(clue.relation) and weight == clue.weight)
+        for clue, weight in sorted(found.items(), key=lambda item: (item[0].relation, item[0].family))
+    ]
 
 
 def _is_generic(ontology: Ontology, clue: Clue) -> bool:
-    return not clue.leads or (not clue.is_name and _stems(clue.exact[0]) in _vocabulary(ontology))
+    return not clue.is_name and _stems(clue.exact[0]) in _vocabulary(ontology)
 
 
 @lru_cache(maxsize=4)

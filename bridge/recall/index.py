@@ -5,7 +5,8 @@ from sqlite3 import Connection
 from msgspec.json import decode
 
 from bridge.core.context import Context
-from bridge.recall.terms import cut, plain
+from bridge.html_text import plain
+from bridge.recall.terms import cut
 from bridge.store import queue
 from bridge.store.database import transaction
 from bridge.store.queue import Work

@@ -7,6 +7,9 @@ from msgspec import Struct
 
 from bridge.recall.clues import Clue
 
+MENTIONED = 0.75
+"""The quality of a link that is no edge, but only two names in one fact."""
+
 _LOOSE = 0.6
 _ENDED = 0.85
 _TRUST_SWING = 0.3
@@ -77,17 +80,31 @@ def _written(clue: Clue, fact: Candidate) -> float:
 
 
 def _edge_strength(said: Said, focus: Collection[str]) -> float:
-    near = not focus or said.source in focus or said.target in focus
-    return (1.0 if near else 0.4) * (0.7 if said.ended_by or said.ends_it else 1.0)
+    near = said.source in focus or said.target in focus
+    return (1.0 if near else 0.4 if focus else 0.7) * (0.7 if said.ended_by or said.ends_it else 1.0)
 
 
 def coverage(weights: Sequence[float], met: Sequence[float]) -> float:
     return sum(weight * strength for weight, strength in zip(weights, met, strict=True)) / sum(weights)
 
 
+def chained(
+    clues: Sequence[Clue], weights: Sequence[float], met: Sequence[float], second: Candidate, bridge: str
+) -> tuple[float, float]:
+    """The coverage of a first fact, which `met` describes, and what a second one about `bridge` adds."""
+    adds = strengths(clues, second, {bridge} if bridge else ())
+    # A name must be met by the first fact, or the two are merely about different things.
+    both = [a if clue.is_name else max(a, b) for clue, a, b in zip(clues, met, adds, strict=True)]
+    alone = coverage(weights, met)
+    # One relation may be asked for twice over: where do the backups of A's backups go?
+    asked = {clue.relation for clue in clues}
+    onward = any(said.source == bridge and said.relation in asked for said in second.said)
+    return alone, max(coverage(weights, both) - alone, 0.02 * onward)
+
+
 def link_quality(fact: Candidate, bridge: str, named: Collection[str], asked: Collection[str]) -> float:
     """How likely it is that the query means `bridge` when it describes something by way of this fact."""
-    quality = 0.7
+    quality = MENTIONED
     for said in fact.said:
         ends = {said.source, said.target}
         if bridge in ends and (not named or not ends.isdisjoint(named)):

@@ -17,6 +17,8 @@ _SCORED = 50
 _FIRST_FACTS = 6
 _BRIDGES = 8
 _PER_BRIDGE = 20
+_SECONDS = 8
+_FADING = 0.88
 
 
 def search(
@@ -33,10 +35,18 @@ def search(
 
 def _asks_about_a_stranger(leads: list[Lead]) -> bool:
     """Whether no fact has any of the names. "Where does host-z run?" is not answered by all that runs."""
-    names = [lead for lead in leads if lead.clue.is_name]
-    asked = {word for lead in leads if lead.clue.relation for word in lead.clue.loose}
-    others = (lead for lead in leads if lead.ids and lead.clue.leads and lead.clue.exact)
-    return bool(names) and all(asked.intersection(lead.clue.exact + lead.clue.loose) for lead in others)
+    telling = (lead for lead in leads if lead.ids and lead.clue.leads and not lead.clue.generic)
+    return any(lead.clue.is_name for lead in leads) and not any(telling)
+
+
+def _merit(ranked: Ranked) -> tuple[float, int]:
+    return ranked.relevance, ranked.candidate.id
+
+
+def _lift(found: dict[int, Ranked], ranked: Ranked) -> None:
+    known = found.get(ranked.candidate.id)
+    if known is None or ranked.relevance > known.relevance:
+        found[ranked.candidate.id] = ranked
 
 
 class _Search:
@@ -56,44 +66,38 @@ class _Search:
             met = scoring.strengths(self.clues, fact, self.named)
             self.found[fact.id] = Ranked(fact, scoring.coverage(self.weights, met))
         # Bare names ask for their own facts, not for their neighbours'.
-        if (len(self.clues) > 1 and not all(clue.is_name or not clue.leads for clue in self.clues)) or (
-            self.asked and self.named
-        ):
+        if len(self.clues) > 1 and any(not clue.is_name and (clue.leads or clue.relation) for clue in self.clues):
             self._hop()
         return scoring.order(self.found, self.named, limit)
 
     def _hop(self) -> None:
         """Lift facts about something that a good result mentions, if they meet the clues that it leaves open."""
-        firsts = nlargest(
-            _FIRST_FACTS, self.found.values(), key=lambda each: (each.relevance, each.candidate.id)
-        )
+        firsts = nlargest(_FIRST_FACTS, self.found.values(), key=_merit)
         routes = [
             (first.relevance * quality, quality, first.candidate, bridge)
             for first in firsts
             for bridge, quality in self._bridges(first.candidate)
         ]
+        seconds: dict[int, Ranked] = {}
         for _, quality, first, bridge in nlargest(_BRIDGES, routes, key=lambda route: route[0]):
-            met = scoring.strengths(self.clues, first, self.named)
-            alone = scoring.coverage(self.weights, met)
+            met = scoring.strengths(self.clues, first, {bridge.entity} if bridge.entity else self.named)
             for second in self._beyond(bridge, met):
-                adds = scoring.strengths(self.clues, second, {bridge.entity})
-                # A name must be met by the first fact, or the two are merely about different things.
-                both = [
-                    a if clue.is_name else max(a, b) for clue, a, b in zip(self.clues, met, adds, strict=True)
-                ]
-                gain = scoring.coverage(self.weights, both) - alone
-                if gain > 0 and second.id != first.id:
-                    self._lift(second, quality * (0.85 * alone + 1.2 * gain), first.id)
-                    self._lift(first, quality * (alone + gain), None)
-
-    def _lift(self, fact: Candidate, relevance: float, via: int | None) -> None:
-        if fact.id not in self.found or relevance > self.found[fact.id].relevance:
-            direct = not self.named.isdisjoint(fact.entities)
-            self.found[fact.id] = Ranked(fact, min(relevance, 1.0), None if direct else via)
+                alone, gain = scoring.chained(self.clues, self.weights, met, second, bridge.entity)
+                # Along an edge, a second fact is worth a low place even if we cannot tell what it adds.
+                if second.id == first.id or not (gain or quality > scoring.MENTIONED):
+                    continue
+                relevance = quality * (0.8 * alone + 1.2 * gain if gain else 0.4 * alone)
+                direct = not self.named.isdisjoint(second.entities)
+                _lift(seconds, Ranked(second, min(relevance, 1.0), None if direct else first.id))
+                _lift(self.found, Ranked(first, quality * (alone + gain)))
+        # A question has few two-hop answers. A hub has many lookalikes, which must not crowd out the rest.
+        for place, ranked in enumerate(nlargest(_SECONDS, seconds.values(), key=_merit)):
+            ranked.relevance *= _FADING**place
+            _lift(self.found, ranked)
 
     def _bridges(self, fact: Candidate) -> Iterator[tuple[Clue, float]]:
         """What else a fact is about: its entities, and until a model has read it, its uncommon words."""
-        for uid in fact.entities.keys() - self.named:
+        for uid in sorted(fact.entities.keys() - self.named):
             yield Clue(entity=uid), scoring.link_quality(fact, uid, self.named, self.asked)
         if fact.read:
             return
@@ -103,9 +107,9 @@ class _Search:
             if (
                 not plain
                 and not views.uid_of(self.db, word)
-                and len(matches(self.db, any_of((word,)), 3)) > 2
+                and len(matches(self.db, any_of((word,)), 2)) > 1
             ):
-                yield Clue((word,)), 0.75
+                yield Clue((word,)), scoring.MENTIONED
 
     def _beyond(self, bridge: Clue, met: list[float]) -> list[Candidate]:
         """A bridge's newest facts, and the older ones that may meet an open clue."""

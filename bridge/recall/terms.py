@@ -9,7 +9,6 @@ import unicodedata
 from functools import lru_cache
 from typing import NamedTuple
 
-from bridge.html_text import looks_like_html, to_text
 from bridge.names import HAN, name_key
 
 _LETTERS = rf"[^\W_{HAN}]+"
@@ -30,10 +29,6 @@ class Terms(NamedTuple):
     """Whole words and compounds, and each pair of neighbouring Chinese characters, in the text's order."""
     parts: list[str]
     """What a looser match may use: the parts of compounds, stems, and single Chinese characters."""
-
-
-def plain(content: str) -> str:
-    return to_text(content) if looks_like_html(content) else content
 
 
 def fold(text: str) -> str:

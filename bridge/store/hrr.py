@@ -42,7 +42,7 @@ def _angles(total: NDArray[np.complex128]) -> Vector:
 
 
 def atom(word: str, dim: int) -> Vector:
-    return _steps(word, dim) * _STEP
+    return _steps(word, dim).astype(np.float64) * _STEP
 
 
 def bind(first: Vector, second: Vector) -> Vector:
@@ -70,7 +70,7 @@ def text_vector(text: str, dim: int) -> Vector:
 
 
 def entity_key(name: str, dim: int) -> Vector:
-    return _key_steps(name, dim) * _STEP
+    return _key_steps(name, dim).astype(np.float64) * _STEP
 
 
 def _key_steps(name: str, dim: int) -> NDArray[np.uint16]:

@@ -9,9 +9,13 @@ from threading import Event
 
 import pytest
 
+from bridge.config import TriliumSettings
 from bridge.daemon.health import load_health
+from bridge.mirror.shapes import RESYNC
+from bridge.trilium.client import Etapi
 from tests.support.fake_model import Reply
 from tests.support.installation import FACTS, mirrored, portrait, wait_for
+from tests.support.triliums import add_label
 
 
 def host_adds(home, text):
@@ -108,7 +112,8 @@ def test_a_backfill_holds_up_neither_a_new_fact_nor_resync(home, model, trilium)
         damaged = next(note for note in trilium.tree.notes.values() if "kettle" in note.title)
         damaged.title = "damaged"
         resync = next(note for note in trilium.tree.notes.values() if note.title == "Resync")
-        tick(trilium, resync)
+        with Etapi(TriliumSettings(**trilium.settings)) as etapi:
+            add_label(etapi, resync.id, RESYNC, "true")
         wait_for(lambda: "kettle" in damaged.title)
 
         assert home.json("status", "--json")["waiting"] > 100

@@ -1,0 +1,47 @@
+"""Churn at a constant size: 60 cycles, or 10,000 with SERAPH_BRIDGE_LONG=1."""
+
+import gc
+from pathlib import Path
+
+from bridge.store import readings
+from tests.daemon.homelab import fact, reading
+from tests.daemon.simulation import simulated
+from tests.support.installation import LONG, Installation
+
+CYCLES, LIVE = 10_000 if LONG else 60, 9
+
+
+def test_nothing_grows(tmp_path, model, trilium, monkeypatch):
+    if not LONG:
+        monkeypatch.setattr(readings, "SPARE_READINGS", 5)
+    home = Installation(tmp_path, model, trilium)
+    model.reader = reading
+    home.add(map(fact, range(LIVE)))
+    sizes = []
+    with simulated(home) as daemon:
+        for cycle in range(1, CYCLES + 1):
+            home.query("INSERT INTO facts (content) VALUES (?)", fact(LIVE + cycle - 1))
+            home.query("DELETE FROM fact_entities WHERE fact_id = ?", cycle)
+            home.query("DELETE FROM facts WHERE fact_id = ?", cycle)
+            daemon.pass_time(2)
+            model.requests.clear()
+            trilium.requests.clear()
+            if cycle in (CYCLES // 6 * 3, CYCLES // 3 * 3):  # the same point in an app's life
+                daemon.pass_time(10)
+                sizes.append(measure(home, trilium))
+        assert daemon.failing == set()
+
+    half, whole = sizes
+    print(half, whole, sep="\n")
+    assert {name: (half[name], size) for name, size in whole.items() if size > half[name] * 1.05 + 4} == {}
+
+
+def measure(home, trilium):
+    gc.collect()
+    tables = home.query("SELECT name FROM sqlite_master WHERE type = 'table' AND name NOT GLOB '*fts*'")
+    rows = {table: home.query(f"SELECT count(*) FROM {table}")[0] for table in tables}
+    return rows | {
+        "notes": len(trilium.tree.notes),
+        "objects": len(gc.get_objects()),
+        "descriptors": len(list(Path("/dev/fd").iterdir())),
+    }
