@@ -12,7 +12,29 @@ _NEIGHBOURS = 3
 _SHORTEST_MISSPELT = 6
 _SAME_FACT = 0.7
 _TERMS = re.compile(rf"\d+(?:[.:]\d+)*|[^\W{HAN}]+(?:'t)?|[{HAN}]").findall
-_FILLERS = frozenset(["a", "an", "the", "is", "are", "its", "now", "also", "still", "currently", "does", "do", "的", "了", "是", "在", "上", "也", "都"])
+_FILLERS = frozenset(
+    [
+        "a",
+        "an",
+        "the",
+        "is",
+        "are",
+        "its",
+        "now",
+        "also",
+        "still",
+        "currently",
+        "does",
+        "do",
+        "的",
+        "了",
+        "是",
+        "在",
+        "上",
+        "也",
+        "都",
+    ]
+)
 _DENIALS = frozenset(["not", "no", "never", "isn't", "doesn't", "cannot", "can't", "不", "没", "未"])
 
 

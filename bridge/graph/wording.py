@@ -55,7 +55,9 @@ class Wording:
                 yield start
             elif not re.match(r"[a-z0-9._@-]", before):
                 joined = _NEXT_TO_NAME(text, end)
-                if (joined and (not joined[1] or joined[1] in self._noise.extensions)) or (product and _PRODUCT_SUFFIX(text, end)):
+                if (joined and (not joined[1] or joined[1] in self._noise.extensions)) or (
+                    product and _PRODUCT_SUFFIX(text, end)
+                ):
                     yield start
             start = text.find(key, end)
 

@@ -20,7 +20,9 @@ _NAME = 1.5
 _GENERIC = 0.4
 _VAGUE = 0.65
 # Written as a name: with a capital inside a sentence or a word, or in Latin letters amid Chinese.
-_PROPER = re.compile(rf"(?<=\w )[A-Z]\w+|\b[A-Za-z]+[A-Z]\w*|(?<=[{HAN}])[A-Za-z]+|[A-Za-z]+(?=[{HAN}])", re.ASCII)
+_PROPER = re.compile(
+    rf"(?<=\w )[A-Z]\w+|\b[A-Za-z]+[A-Z]\w*|(?<=[{HAN}])[A-Za-z]+|[A-Za-z]+(?=[{HAN}])", re.ASCII
+)
 _CHAIN = re.compile(rf"{WORD}(?:[:/]+{WORD})+")
 _NUMBER = re.compile(r"\d+|(?=.*\d)[0-9a-f]{1,4}|https?")
 _PIECE = re.compile(rf"([{HAN}]+)|{WORD}")

@@ -66,7 +66,9 @@ class _Search:
             met = scoring.strengths(self.clues, fact, self.named)
             self.found[fact.id] = Ranked(fact, scoring.coverage(self.weights, met))
         # Bare names ask for their own facts, not for their neighbours'.
-        if len(self.clues) > 1 and any(not clue.is_name and (clue.leads or clue.relation) for clue in self.clues):
+        if len(self.clues) > 1 and any(
+            not clue.is_name and (clue.leads or clue.relation) for clue in self.clues
+        ):
             self._hop()
         return scoring.order(self.found, self.named, limit)
 

@@ -64,7 +64,9 @@ def main():
             print(f"\n| {name} | queries | {' | '.join(columns)} |\n|{'---|' * (len(columns) + 2)}")
             for kind in columns["read"]:
                 count = sum(row["kind"] == kind for row in queries)
-                print(f"| {kind} | {count} | {' | '.join(f'{each[kind]:.2f}' for each in columns.values())} |")
+                print(
+                    f"| {kind} | {count} | {' | '.join(f'{each[kind]:.2f}' for each in columns.values())} |"
+                )
 
 
 if __name__ == "__main__":

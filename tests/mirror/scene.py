@@ -72,7 +72,9 @@ class Scene:
     def boxes(self, note_id):
         """The captions of a note's checkboxes, with the labels that they set."""
         defined = (each for each in self.hands.note(note_id).attributes if each.name.startswith("label:"))
-        return {re.search("alias=([^,]*)", each.value)[1]: each.name.removeprefix("label:") for each in defined}
+        return {
+            re.search("alias=([^,]*)", each.value)[1]: each.name.removeprefix("label:") for each in defined
+        }
 
     def tick(self, note_id, caption):
         (name,) = (name for text, name in self.boxes(note_id).items() if text.startswith(caption))

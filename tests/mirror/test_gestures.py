@@ -109,7 +109,10 @@ def test_merge_into_merges(lab):
     ("gesture", "explanation"),
     [
         (lambda lab: add_relation(lab.hands, lab.entity("atlas"), "sbMergeInto", lab.fact(1)), "must name"),
-        (lambda lab: add_relation(lab.hands, lab.entity("atlas"), "uses", lab.entity("atlas")), "Link: atlas"),
+        (
+            lambda lab: add_relation(lab.hands, lab.entity("atlas"), "uses", lab.entity("atlas")),
+            "Link: atlas",
+        ),
         (lambda lab: lab.hands.patch_note(lab.entity("atlas"), title=" "), "Rename atlas"),
         (lambda lab: lab.hands.patch_note(lab.fact(1), title="It moved"), "retitled “It moved”"),
     ],
@@ -167,7 +170,12 @@ def test_a_tick_whose_box_could_not_be_cleared_counts_once(scene, stand_in):
 def test_a_burst_of_edits_stops_and_asks(scene, answer):
     hosts = [f"node{number}" for number in range(BURST + 1)]
     edges = [("Grafana", "monitors", host) for host in hosts]
-    teach(scene.ctx, f"Grafana monitors {', '.join(hosts)}.", dict.fromkeys(hosts, "server") | {"Grafana": "service"}, edges)
+    teach(
+        scene.ctx,
+        f"Grafana monitors {', '.join(hosts)}.",
+        dict.fromkeys(hosts, "server") | {"Grafana": "service"},
+        edges,
+    )
     scene.cycle()
     notes = [scene.entity(host) for host in hosts]
     for host, note in zip(hosts, notes, strict=True):

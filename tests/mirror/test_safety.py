@@ -193,7 +193,9 @@ def test_a_protected_note_is_left_alone_until_it_is_unprotected(scene, stand_in)
 def test_one_refused_note_does_not_stop_the_rest(scene, stand_in):
     refusal = (500, {"status": 500, "code": "GENERIC", "message": "No."})
     fact = scene.fact(1)
-    stand_in.intercept = lambda request: request.path == "/create-note" and fact in request.body[:120] and refusal
+    stand_in.intercept = lambda request: (
+        request.path == "/create-note" and fact in request.body[:120] and refusal
+    )
     with pytest.raises(TriliumError, match="1 of the mirror's notes"):
         scene.cycle()
     assert scene.hands.note(scene.fact(2))

@@ -90,7 +90,9 @@ def test_idle_polls_write_nothing_and_list_nothing(scene, stand_in):
     scene.mirror.sync()
     assert len(stand_in.requests) == polls
     assert stand_in.writes == []
-    assert not [r for r in stand_in.requests if is_listing(r) and r.query["ancestorNoteId"] != scene.ids.inbox]
+    assert not [
+        r for r in stand_in.requests if is_listing(r) and r.query["ancestorNoteId"] != scene.ids.inbox
+    ]
     assert scene.ctx.store.stamp() == stamp
 
 
@@ -122,7 +124,9 @@ def test_resync_repairs_what_is_missing_or_damaged_and_says_so(lab):
 
     assert lab.relations(lab.entity("Grafana")) == [("runs_on", "atlas")]
     assert "Grafana runs on atlas." in lab.text(fact)
-    assert [a.value for a in lab.hands.note(search).own_attributes if a.name == "searchString"] == ["#sbEntity"]
+    assert [a.value for a in lab.hands.note(search).own_attributes if a.name == "searchString"] == [
+        "#sbEntity"
+    ]
     assert "notes repaired: " in lab.text(resync)
     assert lab.heard() == []
 

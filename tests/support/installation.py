@@ -11,11 +11,11 @@ import time
 from contextlib import closing, contextmanager
 from pathlib import Path
 
-from bridge.core.context import Context
 from click.testing import CliRunner
 
 import bridge
 from bridge.cli import cli
+from bridge.core.context import Context
 from bridge.store.sql import column
 from tests.support.fake_model import CORPUS
 
