@@ -31,7 +31,7 @@ class Generation:
         """What both sides last agreed on; None until they have been compared."""
 
     def agrees(self, root: Note | None) -> bool:
-        self._root, self._label = root and root.id, root and root.label(GENERATION)
+        self._root, self._label = (root.id, root.label(GENERATION)) if root else (None, None)
         with self._store.read() as db:
             now, coming = stored(db), get_meta(db, _NEXT)
         # The number to come is recorded first, because the reply to its write may be lost.

@@ -56,7 +56,8 @@ def survey(run: Run) -> None:
 
 def _compare(run: Run, listing: Iterable[Note], *, by_folder: bool = False) -> Findings:
     """Only notes that differ are kept, so the listing never sits in memory."""
-    ids, root, seen, differing = run.layout.ids, None, set(), {}
+    ids, root, differing = run.layout.ids, None, {}
+    seen: set[str] = set()
     ours = (note for note in listing if ids.owns(note.id))
     while chunk := {note.id: note for note in islice(ours, _CHUNK)}:
         with run.ctx.store.read() as db:
