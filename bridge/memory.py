@@ -1,11 +1,9 @@
 """The one service layer, under the command line, the MCP server, the Hermes provider and the HTTP API."""
 
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager, suppress
+from collections.abc import Sequence
+from contextlib import suppress
 from pathlib import Path
-from sqlite3 import Connection
-from threading import TIMEOUT_MAX, Event, Timer
-from typing import TYPE_CHECKING, Self
+from typing import TYPE_CHECKING, Self, TypeVar
 
 from msgspec import Struct
 
@@ -17,20 +15,21 @@ from bridge.errors import StoreError, UsageError
 from bridge.graph.model import Decision, Entity, Fact, Ruling
 from bridge.recall import usage, walks
 from bridge.recall.candidates import Filter
-from bridge.recall.conflicts import Conflict, conflicts
+from bridge.recall.freshness import Freshness
 from bridge.recall.hits import Hit, Statement
-from bridge.recall.index import update_index
 from bridge.recall.probing import facts_about
 from bridge.recall.search import search
-from bridge.store import queue, views
+from bridge.store import views
 from bridge.store.facts import Added, NewFact, require
-from bridge.store.queue import DERIVING, GUESSING, Work
 from bridge.store.sql import column
 
 if TYPE_CHECKING:
     from bridge.graph.questions import Question
+    from bridge.recall.conflicts import Conflict
 
 __all__ = ["Hit", "Memory", "Overview", "Related", "Ruling"]
+
+_Text = TypeVar("_Text", str, str | None)
 
 _MOST_RESULTS = 1_000_000
 _PATIENCE = 3.0
@@ -59,16 +58,17 @@ class Memory:
     def __init__(self, ctx: Context, by: str = "python") -> None:
         """`by` is who the journal and the trust records will name."""
         self.ctx, self.by = ctx, by
+        self._store = Freshness(ctx)
 
     @classmethod
     def open(cls, config: str | Path | None = None) -> Self:
         """The memory that a settings file names; with none, the one that the commands would use."""
-        return cls(Context.load(Path(config) if config else None, create=True))
+        return cls(Context.load(Path(config).expanduser() if config else None, create=True))
 
     @classmethod
     def at(cls, path: str | Path) -> Self:
         """The store in a file, which is created if need be, with default settings."""
-        return cls(Context(Settings(memory=MemorySettings(path=str(path))), create=True))
+        return cls(Context(Settings(memory=MemorySettings(path=str(Path(path).expanduser()))), create=True))
 
     # Facts
 
@@ -86,24 +86,24 @@ class Memory:
         facts.forget(self.ctx, fact_ids)
 
     def fact(self, fact_id: int) -> Fact:
-        with self._reading() as db:
+        with self._store.reading() as db:
             require(db, fact_id)
             return views.facts(db, [fact_id])[fact_id]
 
     def facts(self, fact_ids: Sequence[int]) -> list[Fact]:
         """Those that exist."""
-        with self._reading() as db:
+        with self._store.reading() as db:
             return list(views.facts(db, fact_ids).values())
 
     def waiting(self) -> int:
         """How many facts no model has read."""
-        with self._reading() as db:
+        with self._store.reading() as db:
             return views.fact_counts(db)["waiting"]
 
     def most_trusted(self, limit: int = 10, category: str | None = None, min_trust: float = 0) -> list[Fact]:
         query = """SELECT fact_id FROM facts WHERE coalesce(category = ?, ? IS NULL) AND trust_score >= ?
                    ORDER BY trust_score DESC LIMIT ?"""
-        with self._reading() as db:
+        with self._store.reading() as db:
             ids = column(db, query, category, category, min_trust, _checked(limit))
             found = views.facts(db, ids)
         return [found[fact_id] for fact_id in ids if fact_id in found]
@@ -115,7 +115,7 @@ class Memory:
             return posted.post(db, note_id, NewFact(content, tags=tags, title=title), default_trust)
 
     def posted_notes(self) -> dict[str, int]:
-        with self._reading() as db:
+        with self._store.reading() as db:
             return posted.counts(db)
 
     # Questions. None of these moves trust.
@@ -130,10 +130,9 @@ class Memory:
         chat: bool = False,
     ) -> list[Hit]:
         """The facts that best answer any text. With `chat`, small talk matches nothing."""
-        with self._reading(_PATIENCE) as db:
-            return search(
-                db, self.ctx.ontology, query, _checked(limit), Filter(category, min_trust), chat=chat
-            )
+        wanted = Filter(_valid(category), min_trust)
+        with self._store.reading(_PATIENCE) as db:
+            return search(db, self.ctx.ontology, _valid(query), _checked(limit), wanted, chat=chat)
 
     def probe(self, name: str, limit: int = 10, category: str | None = None) -> list[Hit]:
         """The facts about an entity."""
@@ -141,14 +140,15 @@ class Memory:
 
     def reason(self, names: Sequence[str], limit: int = 10, category: str | None = None) -> list[Hit]:
         """The facts about all of several entities."""
-        with self._reading() as db:
-            return facts_about(db, names, _checked(limit), category)
+        with self._store.reading() as db:
+            return facts_about(db, [_valid(name) for name in names], _checked(limit), _valid(category))
 
     def related(self, name: str, limit: int = 10, category: str | None = None) -> Related:
         from bridge.recall.similar import similar  # numpy would double the start-up of `recall`
 
-        with self._reading() as db:
-            hits = facts_about(db, [name], _checked(limit), category)
+        name, limit = _valid(name), _checked(limit)
+        with self._store.reading() as db:
+            hits = facts_about(db, [name], limit, _valid(category))
             if not (uid := views.uid_of(db, name)):
                 return Related(hits, [], [], [])
             alike = similar(db, uid, limit)
@@ -163,38 +163,40 @@ class Memory:
     def entity(self, name: str, limit: int = 10) -> Overview:
         from bridge.store.profiles import description
 
-        language = self.ctx.language
-        with self._reading() as db:
+        limit, language = _checked(limit), self.ctx.language
+        with self._store.reading() as db:
             entity = find_entity(db, name)
             return Overview(
                 entity,
                 description(db, entity, self.ctx.ontology, language),
-                walks.edges_of(db, entity.uid, 3 * _checked(limit)),
+                walks.edges_of(db, entity.uid, 3 * limit),
                 facts_about(db, [name], limit),
             )
 
     def path(self, start: str, end: str) -> list[Statement] | None:
         """A shortest chain of edges between two entities, or None if nothing joins them."""
-        with self._reading() as db:
+        with self._store.reading() as db:
             return walks.path(db, find_entity(db, start).uid, find_entity(db, end).uid)
 
     def impact(self, name: str) -> list[walks.Affected]:
         """What breaks if an entity goes, nearest first."""
-        with self._reading() as db:
+        with self._store.reading() as db:
             return walks.affected(db, self.ctx.ontology, find_entity(db, name).uid)
 
-    def contradictions(self, limit: int = 10, category: str | None = None) -> list[Conflict]:
-        with self._reading() as db:
+    def contradictions(self, limit: int = 10, category: str | None = None) -> list["Conflict"]:
+        from bridge.recall.conflicts import conflicts
+
+        with self._store.reading() as db:
             return conflicts(db, self.ctx.ontology, _checked(limit), category)
 
     # Trust
 
     def feedback(self, fact_id: int, helpful: bool) -> trust.Change:
-        with self.ctx.store.write() as db:
+        with self._store.counting() as db:
             return trust.feedback(db, fact_id, helpful, f"feedback from {self.by}")
 
     def adjust_trust(self, fact_id: int, delta: float) -> trust.Change:
-        with self.ctx.store.write() as db:
+        with self._store.counting() as db:
             return trust.adjust(db, fact_id, delta, f"by {self.by}")
 
     def trust_changes(self, fact_id: int) -> list[trust.Change]:
@@ -207,8 +209,9 @@ class Memory:
 
     def credit_answer(self, prefetched: Sequence[Hit], question: str, answer: str) -> None:
         """An agent was offered these unasked, and then gave this answer."""
+        offered = [hit.fact for hit in prefetched if not hit.ended]
         with self.ctx.store.read() as db:
-            used = usage.used_in(db, [hit.fact for hit in prefetched if not hit.ended], question, answer)
+            used = usage.used_in(db, offered, _valid(question), _valid(answer))
         self._credit(used, "prefetched, then used in the agent's answer")
 
     def _credit(self, fact_ids: list[int], reason: str) -> None:
@@ -218,7 +221,7 @@ class Memory:
             with self.ctx.store.read() as db:
                 if not fact_ids and trust.recall_is_noted(db):
                     return
-            with self.ctx.store.write() as db:
+            with self._store.counting() as db:
                 trust.note_recall(db)
                 for fact_id in fact_ids:
                     trust.use(db, fact_id, reason)
@@ -230,11 +233,11 @@ class Memory:
         from bridge.core.review import questions
 
         language = self.ctx.language
-        with self._reading(None if about is None else _PATIENCE) as db:
+        with self._store.reading(None if about is None else _PATIENCE) as db:
             uids = (
                 None
                 if about is None
-                else [uid for text in about for uid in views.names_in(db, text).values()]
+                else [uid for text in about for uid in views.names_in(db, _valid(text)).values()]
             )
             return [] if uids == [] else questions(db, self.ctx.ontology, language, _checked(limit), uids)
 
@@ -248,7 +251,7 @@ class Memory:
         return review.answer(self.ctx, question_id, choice, self.by)
 
     def decide(self, *rulings: Ruling) -> Decision:
-        """Merge, split, rename, retype, reject, keep, link, unlink or pin, as one step that `undo` takes back."""
+        """Merge, split, rename, retype, reject, keep, link, unlink or pin, as one step for `undo`."""
         from bridge.core.decisions import decide
 
         refresh.refresh(self.ctx, publish=False)
@@ -259,25 +262,10 @@ class Memory:
 
         return undo(self.ctx, decision_id)
 
-    @contextmanager
-    def _reading(self, patience: float | None = None) -> Iterator[Connection]:
-        """The store, caught up. With `patience`, a long derivation is left unfinished after so many seconds."""
-        refresh.see_facts(self.ctx)
-        with self.ctx.store.read() as db:
-            if queue.first_owed(db, (*DERIVING, *GUESSING, Work.INDEX)) is None:
-                yield db
-                return
-        update_index(self.ctx)
-        stop = Event()
-        timer = Timer(patience or TIMEOUT_MAX, stop.set)
-        timer.start()
-        try:
-            # A question must not change the host's tables; that is left to the next cycle.
-            refresh.refresh(self.ctx, publish=False, stop=stop)
-        finally:
-            timer.cancel()
-        with self.ctx.store.read() as db:
-            yield db
+
+def _valid(text: _Text) -> _Text:
+    """Without the lone surrogates that a wrongly encoded argument brings, and that SQLite refuses."""
+    return text.encode(errors="replace").decode() if text else text
 
 
 def _checked(limit: int) -> int:

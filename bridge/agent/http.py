@@ -3,6 +3,7 @@
 import hmac
 import logging
 import socket
+import sys
 import threading
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -76,7 +77,8 @@ class _Server(ThreadingHTTPServer):
         self._slots.release()
 
     def handle_error(self, request: Any, client_address: Any) -> None:
-        log.debug("An HTTP request from %s was dropped", client_address[0], exc_info=True)
+        level = logging.DEBUG if isinstance(sys.exception(), OSError) else logging.ERROR
+        log.log(level, "An HTTP request from %s was dropped", client_address[0], exc_info=True)
 
 
 class _Handler(BaseHTTPRequestHandler):

@@ -103,8 +103,8 @@ def _with_provider(home: Path, provider: str) -> str:
     except yaml.YAMLError:
         pass
     raise SettingsError(
-        f"{path} has a layout that cannot be edited safely; run `hermes config set memory.provider holographic` "
-        "to normalise it, then run the command again."
+        f"{path} has a layout that cannot be edited safely; "
+        "run `hermes config set memory.provider holographic` to normalise it, then run the command again."
     )
 
 

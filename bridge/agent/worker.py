@@ -17,7 +17,7 @@ _WORTH_OFFERING = 0.5
 
 
 def serve(open_memory: Callable[[], Memory], requests: Iterable[bytes], send: Callable[[str], None]) -> None:
-    # Opened on use, so that a fault in the settings reaches the agent as a reply, and a repair needs no restart.
+    # Opened on use, so that a fault in the settings becomes a reply, and mending it needs no restart.
     worker = _Worker(lru_cache(maxsize=1)(open_memory))
     for line in requests:
         request = json.loads(line)

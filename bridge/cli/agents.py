@@ -34,7 +34,7 @@ def _hermes_home() -> Path:
 
 @click.command("mcp")
 def mcp_command() -> None:
-    """Serve the memory to an MCP client over stdio. It needs no daemon, and can run beside Holographic or Seraph."""
+    """Serve the memory to an MCP client over stdio. It needs no daemon."""
     if find_spec("mcp") is None:
         raise BridgeError("The MCP server needs the `mcp` package; reinstall as `seraph-bridge[mcp]`.")
     from bridge.agent.mcp import build_server
@@ -62,9 +62,7 @@ def _install() -> None:
 def _uninstall() -> None:
     """Switch back to the earlier provider and remove the plugin. Every fact stays."""
     home = _hermes_home()
-    say(
-        f"Hermes in {home} uses {install.uninstall(home) or 'no memory provider'}. Restart it if it is running."
-    )
+    say(f"Hermes in {home} uses {install.uninstall(home) or 'no memory provider'}. Restart it if it runs.")
 
 
 @provider_command.command("serve", hidden=True)

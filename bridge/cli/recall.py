@@ -47,9 +47,7 @@ def _print_facts(edge: Statement, texts: dict[int, str], indent: str) -> None:
 
 def _warn_if_unread(memory: Memory) -> None:
     if waiting := memory.waiting():
-        warn(
-            f"No model has read {waiting:,} of the facts, so edges may be missing; `seraph-bridge sync` reads them."
-        )
+        warn(f"Facts that no model has read: {waiting:,}. Edges may be missing until `seraph-bridge sync`.")
 
 
 # A query may start with a hyphen, as `--force` or `-p 8080` do.

@@ -12,7 +12,7 @@ def name_of(db: Connection, entity_id: int) -> str:
 
 
 def purge_orphans(db: Connection, entity_type: str | None) -> int:
-    """Delete the rows with no link and no relation. Addresses stay, as in Seraph; so does what was kept on purpose."""
+    """Delete the rows with no link or relation, except addresses, as in Seraph, and what someone kept."""
     rows = db.execute(
         """SELECT entity_id, CAST(name AS TEXT) FROM entities e WHERE coalesce(entity_type = ?, ? IS NULL)
            AND NOT EXISTS (SELECT 1 FROM fact_entities WHERE entity_id = e.entity_id)

@@ -103,8 +103,8 @@ def _favour(db: Connection, votes: dict[int, float], lead: Lead, count: int) -> 
         return
     for fact_id in matches(db, f"words : {any_of(lead.clue.exact)}", count):
         votes[fact_id] = (votes[fact_id] or lead.weight) + 0.01
-    query = """SELECT fact_id FROM facts WHERE trust_score > (SELECT trust_score FROM facts ORDER BY trust_score DESC
-               LIMIT 1 OFFSET min(200, (SELECT count(*) - 1 FROM (SELECT 1 FROM bridge_facts LIMIT 201))))"""
+    query = """WITH best AS (SELECT fact_id, trust_score FROM facts ORDER BY trust_score DESC LIMIT 200)
+               SELECT fact_id FROM best WHERE trust_score > (SELECT min(trust_score) FROM best)"""
     trusted = column(db, query)
     unlisted = [fact_id for fact_id in trusted if fact_id not in votes] if lead.partial else []
     rows = db.execute(f"SELECT rowid, words FROM bridge_search WHERE rowid IN {EACH}", (listed(unlisted),))
@@ -127,7 +127,7 @@ def _allowed(db: Connection, votes: dict[int, float], lead: Lead, wanted: Filter
 def asserting(db: Connection, uid: str, relations: Collection[str], limit: int) -> list[int]:
     """The facts behind an entity's edges of these relations, in either direction."""
     ids: list[int] = []
-    for relation in relations:
+    for relation in sorted(relations):
         for end in ("source", "target"):
             query = f"""SELECT facts, ended_by FROM bridge_edges WHERE {end} = ? AND relation = ?
                         {"ORDER BY current DESC" if end == "target" else ""} LIMIT ?"""
@@ -140,13 +140,15 @@ def load(db: Connection, ontology: Ontology, ids: Iterable[int], wanted: Filter)
     rows = db.execute(
         f"""SELECT f.fact_id, ' ' || words || ' ', ' ' || parts || ' ',
                    max(0, min(1, CAST(coalesce(f.trust_score, 0.5) AS REAL))) AS trust, state = 'read'
-            FROM facts f CROSS JOIN bridge_facts USING (fact_id) CROSS JOIN bridge_search s ON s.rowid = f.fact_id
+            FROM facts f CROSS JOIN bridge_facts USING (fact_id)
+            CROSS JOIN bridge_search s ON s.rowid = f.fact_id
             WHERE f.fact_id IN {EACH} AND coalesce(f.category = ?, ? IS NULL) AND trust >= ?""",
         (listed(ids), wanted.category, wanted.category, wanted.min_trust),
     )
     found = {row[0]: Candidate(*row) for row in rows}
     each = (listed(found),)
-    links = f"SELECT fact_id, uid, type FROM bridge_links JOIN bridge_entities ON uid = entity WHERE fact_id IN {EACH}"
+    links = f"""SELECT fact_id, uid, type FROM bridge_links JOIN bridge_entities ON uid = entity
+                WHERE fact_id IN {EACH}"""
     for fact_id, uid, kind in db.execute(links, each):
         found[fact_id].entities[uid] = ontology.type_named(kind).family
     for fact_id, said in said_by(db, found):

@@ -8,10 +8,10 @@ from sqlite3 import Connection
 from msgspec import Struct
 from msgspec.structs import replace
 
-from bridge.names import HAN, name_key, positions, spans
+from bridge.names import name_key, positions, spans
 from bridge.ontology import Ontology
 from bridge.recall import stopwords
-from bridge.recall.terms import WORD, cut, fold, is_identifier, pairs, parts_of, stem
+from bridge.recall.terms import cut, fold, is_identifier, pairs, parts_of, pieces, stem
 from bridge.store import views
 
 _LONGEST_QUERY = 1000
@@ -21,12 +21,12 @@ _GENERIC = 0.4
 _VAGUE = 0.65
 # Written as a name: with a capital inside a sentence or a word, or in Latin letters amid Chinese.
 _PROPER = re.compile(
-    rf"(?<=\w )[A-Z]\w+|\b[A-Za-z]+[A-Z]\w*|(?<=[{HAN}])[A-Za-z]+|[A-Za-z]+(?=[{HAN}])", re.ASCII
+    r"(?<=\w )[A-Z]\w+|\b[A-Za-z]+[A-Z]\w*|(?<=[^\0-\u2fff])[A-Za-z]+|[A-Za-z]+(?=[^\0-\u2fff])", re.ASCII
 )
-_CHAIN = re.compile(rf"{WORD}(?:[:/]+{WORD})+")
+# An address with its port, a URL, a path, or a repository under its owner.
+_CHAIN = re.compile(r"\w+(?:[.@-]\w+)*(?:[:/]+\w+(?:[.@-]\w+)*)+", re.ASCII)
 _NUMBER = re.compile(r"\d+|(?=.*\d)[0-9a-f]{1,4}|https?")
-_PIECE = re.compile(rf"([{HAN}]+)|{WORD}")
-_SURROGATE = re.compile("[\ud800-\udfff]")
+_KEYWORD = re.compile(r"\w+")
 
 
 class Clue(Struct, frozen=True):
@@ -40,6 +40,7 @@ class Clue(Struct, frozen=True):
     """Whether it can bring a fact in, rather than only lift one that another clue found."""
     is_name: bool = False
     generic: bool = False
+    """Whether it only says what kind of answer is wanted."""
     entity: str = ""
     relation: str = ""
     family: str = ""
@@ -48,9 +49,9 @@ class Clue(Struct, frozen=True):
 def read_query(db: Connection, ontology: Ontology, query: str) -> list[Clue]:
     if len(query) > _LONGEST_QUERY:  # a long message says what it wants at one end or the other
         query = f"{query[: _LONGEST_QUERY // 2]}\n{query[-_LONGEST_QUERY // 2 :]}"
-    whole = name_key(_SURROGATE.sub(" ", query))
+    whole = name_key(query)
     names, rest = _names(db, ontology, whole)
-    chains = [chain for chain in _CHAIN.findall(whole) if not views.uid_of(db, chain)]
+    chains = [chain for chain in _CHAIN.findall(whole) if phrase(chain) and not views.uid_of(db, chain)]
     clues = [*names, *(Clue((phrase(chain),), is_name=True) for chain in chains)]
     rest = fold(rest)
     details = {word for chain in chains for word in cut(chain).words if _NUMBER.fullmatch(word)}
@@ -59,17 +60,26 @@ def read_query(db: Connection, ontology: Ontology, query: str) -> list[Clue]:
     if all(clue in generic or not clue.leads for clue in clues):
         return clues + _asked(ontology, rest, leads=True)
     proper = set(cut(" ".join(_PROPER.findall(query))).words)
-    for index, clue in enumerate(clues):
-        if clue in generic:  # beside anything more telling, `runs` only says what kind of answer is wanted
-            clues[index] = replace(clue, weight=clue.weight * _GENERIC, generic=True)
-        elif clue.leads and proper.intersection(clue.exact):
-            clues[index] = replace(clue, is_name=True, weight=_NAME)
-    return clues + _asked(ontology, rest, leads=False)
+    clues = [
+        replace(clue, is_name=True, weight=_NAME)
+        if clue.leads and clue not in generic and proper.intersection(clue.exact)
+        else clue
+        for clue in clues
+    ]
+    asked = _asked(ontology, rest, leads=False)
+    if not any(clue.is_name for clue in clues):
+        # Without a name, an edge of the right kind says little: every other fact `uses` something.
+        return clues + [replace(clue, weight=clue.weight * _GENERIC) for clue in asked]
+    # Beside a name, `runs` only says what kind of answer is wanted.
+    return [
+        replace(clue, weight=clue.weight * _GENERIC, leads=False, generic=True) if clue in generic else clue
+        for clue in clues
+    ] + asked
 
 
 def literally(query: str) -> list[Clue]:
     """For a query made only of words that we would otherwise pass over, such as `who` or `The Who`."""
-    words = cut(_SURROGATE.sub(" ", query[:_LONGEST_QUERY])).words
+    words = cut(query[:_LONGEST_QUERY]).words
     return [Clue((" ".join(words),), tuple(words) if len(words) == 1 else ())] if words else []
 
 
@@ -103,11 +113,14 @@ def _names(db: Connection, ontology: Ontology, text: str) -> tuple[list[Clue], s
 
 def _words(text: str, details: set[str]) -> Iterator[Clue]:
     """`details` are ports and the like, which mean nothing without the address that they follow."""
-    for piece in _PIECE.finditer(text):
-        word = piece[0]
-        if piece[1]:
+    keywords = _KEYWORD.findall(text.replace("|", "_"))
+    for word, chinese in pieces(text):
+        if chinese and len(word) <= 2 and word in keywords and not stopwords.CHINESE.fullmatch(word):
+            # Standing alone it is a word, even if it holds a particle: 酒吧, 上传.
+            yield Clue((word,), (word,) if len(word) == 1 else ())
+        elif chinese:
             for run in filter(None, stopwords.CHINESE.split(word)):
-                yield from _chinese(run, alone=run == text)
+                yield from _chinese(run)
         elif word in details:
             yield Clue((word,), weight=0.3, leads=False)
         elif word not in stopwords.ENGLISH:
@@ -115,10 +128,7 @@ def _words(text: str, details: set[str]) -> Iterator[Clue]:
             yield Clue((word,), (loose,), is_name=is_identifier(word), weight=1.0 if len(word) > 1 else 0.3)
 
 
-def _chinese(run: str, *, alone: bool) -> Iterator[Clue]:
-    if alone and len(run) <= 2:
-        yield Clue((run,), (run,) if len(run) == 1 else ())
-        return
+def _chinese(run: str) -> Iterator[Clue]:
     if len(run) > 1:
         for pair in pairs(run):
             solid = stopwords.PARTICLES.isdisjoint(pair)

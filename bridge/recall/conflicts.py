@@ -1,4 +1,4 @@
-"""Pairs of facts that may contradict each other. Real contradictions are worded alike and differ in a value."""
+"""Pairs of facts that may contradict each other. Real ones are worded alike and differ in a value."""
 
 import re
 from collections import defaultdict
@@ -68,7 +68,8 @@ def _rivals(db: Connection, ontology: Ontology) -> Iterator[tuple[int, int]]:
     """Facts that give two values of one type where the mappings expect one."""
     single = [relation.name for relation in ontology.relations.values() if relation.single]
     rows = db.execute(
-        f"""SELECT json_group_array(json_extract(facts, '$[#-1]')) FROM bridge_edges JOIN bridge_entities ON uid = target
+        f"""SELECT json_group_array(json_extract(facts, '$[#-1]'))
+            FROM bridge_edges JOIN bridge_entities ON uid = target
             WHERE current AND facts != '[]' AND relation IN {EACH}
             GROUP BY source, relation, type HAVING count(*) > 1""",
         (listed(single),),

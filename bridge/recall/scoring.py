@@ -12,6 +12,7 @@ MENTIONED = 0.75
 
 _LOOSE = 0.6
 _ENDED = 0.85
+_ONWARD = 0.1
 _TRUST_SWING = 0.3
 _WEAKEST = 0.2
 """Results below this share of the best one's relevance are noise."""
@@ -97,9 +98,9 @@ def chained(
     both = [a if clue.is_name else max(a, b) for clue, a, b in zip(clues, met, adds, strict=True)]
     alone = coverage(weights, met)
     # One relation may be asked for twice over: where do the backups of A's backups go?
-    asked = {clue.relation for clue in clues}
+    asked = {clue.relation for clue, strength in zip(clues, met, strict=True) if strength == 1}
     onward = any(said.source == bridge and said.relation in asked for said in second.said)
-    return alone, max(coverage(weights, both) - alone, 0.02 * onward)
+    return alone, max(coverage(weights, both) - alone, _ONWARD * onward)
 
 
 def link_quality(fact: Candidate, bridge: str, named: Collection[str], asked: Collection[str]) -> float:

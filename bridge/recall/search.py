@@ -1,4 +1,4 @@
-"""Recall: the facts that answer a query by themselves, then those that answer it together with one of them."""
+"""Recall: the facts that answer a query by themselves, then those that do so together with one of them."""
 
 from collections.abc import Iterator
 from heapq import nlargest
@@ -11,12 +11,14 @@ from bridge.recall.clues import Clue, literally, name_clue, read_query
 from bridge.recall.hits import Hit, hits_of
 from bridge.recall.index import any_of, matches
 from bridge.recall.scoring import Candidate, Ranked
+from bridge.recall.terms import is_identifier
 from bridge.store import views
 
 _SCORED = 50
 _FIRST_FACTS = 6
 _BRIDGES = 8
 _PER_BRIDGE = 20
+_PER_HUB = 4
 _SECONDS = 8
 _FADING = 0.88
 
@@ -35,7 +37,7 @@ def search(
 
 def _asks_about_a_stranger(leads: list[Lead]) -> bool:
     """Whether no fact has any of the names. "Where does host-z run?" is not answered by all that runs."""
-    telling = (lead for lead in leads if lead.ids and lead.clue.leads and not lead.clue.generic)
+    telling = (lead for lead in leads if lead.ids and lead.clue.leads)
     return any(lead.clue.is_name for lead in leads) and not any(telling)
 
 
@@ -57,36 +59,46 @@ class _Search:
         self.named = {clue.entity for clue in self.clues if clue.entity}
         self.asked = {clue.relation for clue in self.clues if clue.relation}
         self.found: dict[int, Ranked] = {}
+        self.loaded: dict[int, Candidate] = {}
 
     def run(self, limit: int) -> list[Ranked]:
         ids = candidates.nominate(self.db, self.leads, self.wanted, max(_SCORED, 2 * limit))
         for uid in sorted(self.named)[:_BRIDGES]:
-            ids += candidates.asserting(self.db, uid, self.asked, max(_PER_BRIDGE, limit))
-        for fact in candidates.load(self.db, self.ontology, ids, self.wanted).values():
+            ids += candidates.asserting(self.db, uid, self.asked, max(10, limit))
+        for fact in self._load(ids):
             met = scoring.strengths(self.clues, fact, self.named)
             self.found[fact.id] = Ranked(fact, scoring.coverage(self.weights, met))
-        # Bare names ask for their own facts, not for their neighbours'.
-        if len(self.clues) > 1 and any(
-            not clue.is_name and (clue.leads or clue.relation) for clue in self.clues
-        ):
+        if self._is_question():
             self._hop()
         return scoring.order(self.found, self.named, limit)
 
+    def _is_question(self) -> bool:
+        """Bare names, or one word, ask for their own facts and not for their neighbours'."""
+        words = sum(bool(clue.exact) and clue.leads and not clue.is_name for clue in self.clues)
+        return bool(words or self.asked) if any(clue.is_name for clue in self.clues) else words > 1
+
+    def _load(self, ids: list[int]) -> list[Candidate]:
+        if missing := set(ids) - self.loaded.keys():
+            self.loaded |= candidates.load(self.db, self.ontology, missing, self.wanted)
+        return [self.loaded[fact_id] for fact_id in sorted(self.loaded.keys() & set(ids))]
+
     def _hop(self) -> None:
-        """Lift facts about something that a good result mentions, if they meet the clues that it leaves open."""
+        """Lift facts about something that a good result mentions, if they meet clues that it leaves open."""
         firsts = nlargest(_FIRST_FACTS, self.found.values(), key=_merit)
         routes = [
             (first.relevance * quality, quality, first.candidate, bridge)
             for first in firsts
+            if first.relevance > firsts[0].relevance / 2
             for bridge, quality in self._bridges(first.candidate)
         ]
         seconds: dict[int, Ranked] = {}
         for _, quality, first, bridge in nlargest(_BRIDGES, routes, key=lambda route: route[0]):
             met = scoring.strengths(self.clues, first, {bridge.entity} if bridge.entity else self.named)
+            # Along an edge, or what may prove one, a second fact earns a low place whatever it adds.
+            firm = quality > scoring.MENTIONED or (not first.read and all(map(is_identifier, bridge.exact)))
             for second in self._beyond(bridge, met):
                 alone, gain = scoring.chained(self.clues, self.weights, met, second, bridge.entity)
-                # Along an edge, a second fact is worth a low place even if we cannot tell what it adds.
-                if second.id == first.id or not (gain or quality > scoring.MENTIONED):
+                if second.id == first.id or not (gain or firm):
                     continue
                 relevance = quality * (0.8 * alone + 1.2 * gain if gain else 0.4 * alone)
                 direct = not self.named.isdisjoint(second.entities)
@@ -114,18 +126,21 @@ class _Search:
                 yield Clue((word,)), scoring.MENTIONED
 
     def _beyond(self, bridge: Clue, met: list[float]) -> list[Candidate]:
-        """A bridge's newest facts, and the older ones that may meet an open clue."""
+        """A bridge's facts; of a hub's, only the very newest and those that may meet an open clue."""
         open_clues = [clue for clue, strength in zip(self.clues, met, strict=True) if strength < 1]
         names = bridge.exact
         if bridge.entity:
-            relations = {clue.relation for clue in open_clues if clue.relation}
             ids = views.facts_of(self.db, bridge.entity, _PER_BRIDGE)
-            if len(ids) == _PER_BRIDGE:
-                ids += candidates.asserting(self.db, bridge.entity, relations, _PER_BRIDGE // 2)
-                names = name_clue([views.entities(self.db, [bridge.entity])[bridge.entity].name]).exact
         else:
             ids = matches(self.db, any_of(names), _PER_BRIDGE)
-        words = tuple(word for clue in open_clues if clue.leads and not clue.is_name for word in clue.exact)
-        if len(ids) >= _PER_BRIDGE and names and words:
-            ids += matches(self.db, f"{any_of(names)} AND {any_of(words)}", _PER_BRIDGE // 2)
-        return list(candidates.load(self.db, self.ontology, ids, self.wanted).values())
+        if len(ids) < _PER_BRIDGE:
+            return self._load(ids)
+        del ids[_PER_HUB:]
+        if bridge.entity:
+            ids += candidates.asserting(self.db, bridge.entity, self.asked, _PER_HUB)
+            names = name_clue(each.name for each in views.entities(self.db, [bridge.entity]).values()).exact
+        wording = (clue for clue in open_clues if (clue.leads or clue.generic) and not clue.is_name)
+        words = tuple(word for clue in wording for word in clue.exact)
+        if names and words:
+            ids += matches(self.db, f"{any_of(names)} AND {any_of(words)}", _PER_HUB)
+        return self._load(ids)

@@ -17,6 +17,7 @@ _NOISE = 0.15
 """Unrelated signatures score 0 with a deviation of 0.022 at this dimension."""
 _MOST_EDGES = 50
 _MOST_PEERS = 100
+_COMPARED = 30
 
 Tie = tuple[str, bool, str]
 """A relation, whether it points outwards, and the entity at its other end."""
@@ -27,7 +28,7 @@ def similar(db: Connection, uid: str, limit: int) -> list[tuple[str, float]]:
     ties = _ties(db, uid)
     # Sharing no edge means scoring only noise, so the rest of the graph need not be encoded.
     shared = Counter(peer for tie in ties for peer in _having(db, tie) if peer != uid)
-    peers = [peer for peer, _ in shared.most_common(_MOST_PEERS)]
+    peers = [peer for peer, _ in shared.most_common(max(limit, _COMPARED))]
     if not peers:
         return []
     signatures = np.stack([signature(_ties(db, peer)) for peer in peers])

@@ -6,16 +6,16 @@ ourselves and give FTS5 terms with spaces between them.
 
 import re
 import unicodedata
+from collections.abc import Iterator
 from functools import lru_cache
 from typing import NamedTuple
 
 from bridge.names import HAN, name_key
 
-_LETTERS = rf"[^\W_{HAN}]+"
-WORD = rf"{_LETTERS}(?:[._@-]{_LETTERS})*(?:\+\+|#(?!\w))?"
+# A class with all of HAN takes milliseconds to compile, at every start, so there is only this one.
+_CHINESE_RUN = re.compile(rf"([{HAN}]+)")
+_WORD = re.compile(r"[^\W_]+(?:[._@-][^\W_]+)*(?:\+\+|#(?!\w))?")
 """A word, or a compound such as a host name, a domain or an IPv4 address."""
-
-_PIECE = re.compile(rf"([{HAN}]+)|{WORD}")
 _JOINT = re.compile(r"[._@-]")
 _HUMPED = re.compile(r"\b[A-Za-z][a-z]+(?:[A-Z][a-z]{2,})+", re.ASCII)
 _HUMP = re.compile(r"[A-Za-z][a-z]+")
@@ -37,12 +37,20 @@ def fold(text: str) -> str:
     return name_key(bare)
 
 
+def pieces(text: str) -> Iterator[tuple[str, bool]]:
+    """Each word or run of Chinese, with whether it is Chinese."""
+    for index, stretch in enumerate(_CHINESE_RUN.split(text)):
+        if index % 2:
+            yield stretch, True
+        else:
+            yield from ((word, False) for word in _WORD.findall(stretch))
+
+
 def cut(text: str) -> Terms:
     words: list[str] = []
     parts: list[str] = []
-    for piece in _PIECE.finditer(fold(text)):
-        word = piece[0]
-        if piece[1]:
+    for word, chinese in pieces(fold(text)):
+        if chinese:
             words += pairs(word)
             parts += word
             continue

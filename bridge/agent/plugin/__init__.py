@@ -11,6 +11,7 @@ import threading
 from contextlib import suppress
 from pathlib import Path
 from typing import Any
+from weakref import WeakSet
 
 from agent.memory_provider import MemoryProvider
 
@@ -77,6 +78,7 @@ class _Worker:
 
 
 _worker = _Worker()
+_in_use: WeakSet["SeraphBridgeProvider"] = WeakSet()
 
 
 class SeraphBridgeProvider(MemoryProvider):  # type: ignore[misc]
@@ -92,6 +94,7 @@ class SeraphBridgeProvider(MemoryProvider):  # type: ignore[misc]
 
     def initialize(self, session_id: str, **kwargs: object) -> None:
         self._session = session_id
+        _in_use.add(self)
 
     def on_session_switch(self, new_session_id: str, **kwargs: object) -> None:
         self._session = new_session_id
@@ -120,7 +123,9 @@ class SeraphBridgeProvider(MemoryProvider):  # type: ignore[misc]
             _worker.call("note", content=content, category="user_pref" if target == "user" else "general")
 
     def shutdown(self) -> None:
-        _worker.stop()
+        _in_use.discard(self)
+        if not _in_use:  # a gateway's other conversations are in mid-turn
+            _worker.stop()
 
 
 def register(ctx: Any) -> None:
