@@ -41,7 +41,7 @@ def gestures(ids: Ids, record: Record, found: Note) -> list[Gesture]:
         made += [Gesture("link", record, a.value, a.name) for a in sorted(drawn.difference(stale, *known))]
         if not any(shape.parent in found.parents for shape in shapes):
             made.append(Gesture("move", record, _folder(ids, found)))
-    if all(found.title != shape.title for shape in shapes):
+    if not record.has_title(found.title):
         made.append(Gesture("retitle", record, found.title))
     return made
 

@@ -37,7 +37,8 @@ class Mirror:
         self._inbox = Inbox(ctx, self._etapi)
         self._lock = Lock()
         self._layout: Layout | None = None
-        self._listing = Validator()
+        self._listings: dict[str | None, Validator] = {}
+        """The last glance, under its generation: after a write, the same listing again means a restore."""
         self._reviewed: Stamp | None = None
         """The store's stamp when the questions were last drawn up; None if that is owed."""
         self._has_polled = False
@@ -97,7 +98,7 @@ class Mirror:
         """Count and clear the ticked boxes. Returns whether a `sync` is called for."""
         is_ticked = collect_ticks(self._ctx, self._etapi, self._layout or self._current_layout())
         if is_ticked:
-            self._reviewed, self._listing = None, Validator()
+            self._reviewed, self._listings = None, {}
         return is_ticked
 
     def poll_gestures(self) -> bool:
@@ -107,9 +108,9 @@ class Mirror:
         try:
             run = self._start()
             # The tag counts only once what it stands for has been dealt with.
-            listing, self._listing = self._listing, Validator()
+            listing = self._listings.pop(self._generation.value, Validator())
             if glance(run, listing):
-                self._listing = listing
+                self._listings = {self._generation.value: listing}
             else:
                 sync.reconcile(run)
             is_taken = self._collect_notes(run, eager=not self._has_polled)
@@ -140,7 +141,7 @@ class Mirror:
         with self._ctx.store.read() as db:
             is_new = not get_meta(db, "mirror_id")
             if generation.stored(db) != self._generation.value:
-                self._generation.value, self._listing = None, Validator()
+                self._generation.value = None
         if is_new:
             with self._ctx.store.write() as db:
                 set_meta(db, "mirror_id", layout.ids.mirror)

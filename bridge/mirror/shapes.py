@@ -88,5 +88,8 @@ class Record(Struct, frozen=True, gc=False):
         """Whether the note stands in Trilium as `written` says, as far as we know."""
         return self.written is not None and self.intent is None
 
+    def has_title(self, title: str) -> bool:
+        return any(shape.title == title for shape in self.shapes)
+
     def wrote(self, blob: str) -> bool:
         return any(shape.blob == blob for shape in self.shapes)

@@ -1,5 +1,6 @@
 """Comparing Trilium with what we last wrote: to hear people's gestures, and to find what needs repair."""
 
+import time
 from collections.abc import Iterable
 from itertools import islice
 from typing import NamedTuple
@@ -18,6 +19,7 @@ from bridge.mirror.shapes import ENTITY, PART, Record
 from bridge.trilium.notes import Note
 from bridge.trilium.transport import Validator
 
+TYPING_SECONDS = 3.0
 _CHUNK = 1000
 
 
@@ -91,6 +93,8 @@ def _respond(run: Run, findings: Findings) -> None:
     notes = findings.differing | found
     with store.read() as db:
         known = ledger.records(db, notes)
+    for note_id in _being_retitled(run, notes, known):
+        del notes[note_id]
     records = [known.get(note_id) or Record(note_id, "") for note_id in notes]
     records = [r for r in records if r.fate in ("", "held") and _differs(ids, r, notes[r.id])]
     made = {r.id: heard for r in records if (heard := gestures(ids, r, notes[r.id]))}
@@ -112,6 +116,21 @@ def _respond(run: Run, findings: Findings) -> None:
     _acknowledge(run, [(r, notes[r.id]) for r in records if r.id not in (made if is_burst else honoured)])
     if answer:
         board.post(store, burst="")
+
+
+def _being_retitled(run: Run, notes: dict[str, Note], known: dict[str, Record]) -> list[str]:
+    """Trilium saves a title while it is typed, and half a name must not become a decision."""
+    pause = min(run.layout.settings.note_settle_seconds, TYPING_SECONDS)
+    recent = [
+        note.id
+        for note in notes.values()
+        if note.id in known and note.age < pause and not known[note.id].has_title(note.title)
+    ]
+    if not recent:
+        return []
+    time.sleep(pause)
+    later = look(run.etapi, recent)
+    return [each for each in recent if each not in later or later[each].title != notes[each].title]
 
 
 def _start_over(run: Run, findings: Findings) -> None:

@@ -2,6 +2,8 @@
 
 import base64
 import hashlib
+import time
+from datetime import datetime
 
 from msgspec import Struct, field
 
@@ -36,6 +38,11 @@ class Note(Struct, frozen=True, gc=False):
     @property
     def own_attributes(self) -> list[Attribute]:
         return [attribute for attribute in self.attributes if attribute.note_id == self.id]
+
+    @property
+    def age(self) -> float:
+        """Seconds since `modified`; too few if Trilium's clock is ahead of ours."""
+        return time.time() - datetime.fromisoformat(self.modified).timestamp()
 
     def label(self, name: str) -> Attribute | None:
         """The note's own label of that name."""

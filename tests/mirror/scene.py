@@ -116,7 +116,7 @@ class Scene:
 
 @contextmanager
 def staged(folder, trilium, **settings):
-    ctx = make_context(folder, trilium=trilium, **{"language": "en"} | settings)
+    ctx = make_context(folder, trilium={"note_settle_seconds": 0} | trilium, **{"language": "en"} | settings)
     with Etapi(ctx.settings.trilium) as hands:
         scene = Scene(ctx, hands)
         try:

@@ -5,6 +5,7 @@ import pytest
 from bridge.core import decisions, trust
 from bridge.errors import TriliumError
 from bridge.mirror.edits import BURST
+from tests.mirror.scene import staged
 from tests.support.stores import graph_of, teach
 from tests.support.triliums import add_label, add_relation, write_note
 
@@ -24,6 +25,18 @@ def test_a_retitle_renames(lab):
     assert settled(lab) == [("rename", "atlas", "atlas-1")]
     assert lab.entity("atlas-1") == note
     assert "atlas-1" in lab.text(lab.entity("Grafana"))
+
+
+def test_half_a_title_is_not_a_decision(stand_in, tmp_path, monkeypatch):
+    with staged(tmp_path, stand_in.settings | {"note_settle_seconds": 30}) as scene:
+        scene.furnish()
+        scene.cycle()
+        note = scene.entity("atlas")
+        scene.hands.patch_note(note, title="orio")
+        monkeypatch.setattr("time.sleep", lambda _: scene.hands.patch_note(note, title="orion"))
+        scene.mirror.poll_gestures()
+        assert scene.heard() == []
+        assert settled(scene) == [("rename", "atlas", "orion")]
 
 
 def test_a_retitle_to_a_taken_name_asks_whether_to_merge(lab):

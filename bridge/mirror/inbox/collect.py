@@ -1,7 +1,6 @@
 """People's notes become facts. This only ever reads from Trilium."""
 
 import time
-from datetime import datetime
 from threading import Event
 
 from bridge.core import refresh
@@ -70,7 +69,7 @@ class Inbox:
             if before is None or before.version != origin.version:
                 seen = self._first_seen.get((note.id, origin.version), time.monotonic())
                 # Trilium's clock may be ahead of ours, so having watched the note for as long will do.
-                if max(time.monotonic() - seen, _age(note)) < quiet:
+                if max(time.monotonic() - seen, note.age) < quiet:
                     waiting[note.id, origin.version] = seen
                 else:
                     self._take(note, origin, before, counts)
@@ -131,7 +130,3 @@ def _origin(note: Note, anchor: Note, before: Origin | None) -> Origin:
     title = note.title if not note.protected else before.title if before else ""
     version = digest(title, note.blob_id, note.type, note.mime, note.protected)
     return Origin(note.id, title, version, anchor.id, anchor.created)
-
-
-def _age(note: Note) -> float:
-    return time.time() - datetime.fromisoformat(note.modified).timestamp()

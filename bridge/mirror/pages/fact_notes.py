@@ -48,7 +48,11 @@ def _note(
         "tags": tags,
         "trust": f"{fact.trust:.2f} " + quiet(counted),
     }
-    remarks = [words("fact_id", id=fact.id), day[0] if day else "", "" if fact.state == "read" else words(fact.state)]
+    remarks = [
+        words("fact_id", id=fact.id),
+        day[0] if day else "",
+        "" if fact.state == "read" else words(fact.state),
+    ]
     body = (
         markup.paragraph(fact.text)
         + markup.table((words(key), value) for key, value in rows.items() if value)
