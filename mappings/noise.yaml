@@ -25,8 +25,10 @@ extensions:
   - db deb dll dmg doc docx dump env epub exe flac gif go gpg gz h hcl heic htm html ics img inc ini ipynb iso j2 jar
   - java jpeg jpg js json json5 jsonc jsonl jsx kdbx key kt list lock log lua m3u m3u8 md mjs mkv mod mount mov mp3
   - mp4 msi netdev nfo nix old orig ova ovpn p12 parquet patch pdf pem pfx php pid pkg pl plist png pptx properties
-  - proto ps1 pub py qcow2 rar raw rb rdb rpm rs rsc rst rules safetensors gguf service sh so sock socket sql sqlite
+  - proto ps1 pub py qcow2 rar raw rb rdb rpm rs rsc rst rules safetensors gguf service sh sls so sock socket sql sqlite
   - sqlite3 srt svg swift swp tar target tex tf tfstate tfvars tgz timer tmp tmpl toml torrent ts tsv tsx txt vmdk
+  - adoc automount awk caddy cron cue desktop erb ex gradle groovy hbs jinja jinja2 jsonnet less libsonnet mdx nft
+  - njk nomad npy onnx opus pcap pkl pp rego sass scss slice tpl vim wasm wgsl
   - vue wav webp whl xls xlsx xml xz yaml yml zip zsh zst
 
 # What stands before the slash in a path, a branch, a media type or a time zone, and not in owner/repository.

@@ -66,9 +66,8 @@ def _report(decision: Decision, as_json: bool) -> None:
     if as_json:
         say_json(decision)
     else:
-        say(
-            f"Decision {decision.id}: {label_of(decision.rulings)}. `seraph-bridge undo {decision.id}` takes it back."
-        )
+        number = decision.id
+        say(f"Decision {number}: {label_of(decision.rulings)}. `seraph-bridge undo {number}` takes it back.")
 
 
 def _list_hubs(ctx: Context, as_json: bool) -> None:
@@ -79,9 +78,8 @@ def _list_hubs(ctx: Context, as_json: bool) -> None:
         say_json({"hubs": hubs})
         return
     for hub in hubs:
-        say(
-            f"{hub.name}: {hub.attached} × {hub.type} {hub.relation} it ({'configured' if hub.configured else 'suggested'})"
-        )
+        origin = "configured" if hub.configured else "suggested"
+        say(f"{hub.name}: {hub.attached} × {hub.type} {hub.relation} it ({origin})")
     if not hubs:
         say(f"No hubs yet: nothing has {ctx.ontology.hub_degree} entities of one type attached in one way.")
 
@@ -104,9 +102,8 @@ def _list_questions(
     if not questions:
         say("No open questions.")
     else:
-        say(
-            f"{'There are more: --all lists them. ' * more}To stop one, or a kind: seraph-bridge review --dismiss ID|KIND"
-        )
+        others = "There are more: --all lists them. " if more else ""
+        say(f"{others}To stop one, or a kind: seraph-bridge review --dismiss ID|KIND")
 
 
 def _as_data(

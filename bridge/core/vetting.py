@@ -80,7 +80,8 @@ def _about_a_name(db: Connection, ruling: Ruling) -> Ruling:
     rejected = journal.has_ruled(db, key, "reject")
     if ruling.kind == "reject" and rejected:
         find_entity(db, name)  # explains
-    known = """SELECT 1 FROM bridge_refusals WHERE key = ?1 UNION ALL SELECT 1 FROM bridge_aside WHERE key = ?1
+    known = """SELECT 1 FROM bridge_refusals WHERE key = ?1
+               UNION ALL SELECT 1 FROM bridge_aside WHERE key = ?1
                UNION ALL SELECT 1 FROM bridge_seen_entities WHERE key = ?1"""
     texts = db.execute("SELECT text FROM bridge_facts WHERE instr(lower(text), lower(?))", (name,))
     used = rejected or scalar(db, known, key) or any(occurs(key, name_key(text)) for (text,) in texts)

@@ -109,9 +109,8 @@ class Jobs(ExitStack):
         if outcome.read or outcome.described:
             self.monitor.note_change()
         if outcome.failed and self._extractor.available():
-            log.warning(
-                "%s", outcome.error
-            )  # one fact that no model will read must not raise an alarm for ever
+            # One fact that no model will read must not raise an alarm for ever.
+            log.warning("%s", outcome.error)
             return None
         return outcome.error
 

@@ -128,9 +128,12 @@ class Admission:
             return True
         kind = self._ontology.type_named(candidate.type)
         if reason == noise.GENERIC:
+            if not key.isascii() or key in self._ontology.types or key in words.standards:
+                return False
+            if tie is Tie.TYPED and (wording.has_as_subject(key) or wording.has_as_proper_noun(key)):
+                return True
             # Owners write their own names in lower case; products have capitals.
-            style = str.istitle if kind.public else str.islower
-            if not key.isascii() or key in self._ontology.types or not any(map(style, wording.written(key))):
+            if not any(map(str.istitle if kind.public else str.islower, wording.written(key))):
                 return False
         if tie is Tie.NONE or (reason == noise.SNAKE_CASE and words_of(key)[-1] in words.attributes):
             return False

@@ -134,7 +134,12 @@ def _tidy(given: str, type: str, ontology: Ontology) -> tuple[str, list[str]]:
             return stem, [*forms, name]
         if is_software and spaced and ("." in version or "v" in version or type == "system"):
             return (name, forms) if name_key(stem) in ontology.noise.words else (stem, [*forms, name])
-    if (match := _WITH_KIND(name)) and type and ontology.normalise_type(match[2] or match[3]) == type:
-        if ontology.well_known(match[1], type) or re.search(r"[a-z][\d._/-]", match[1]):
-            return match[1], forms
-    return name, forms
+    return _without_kind(name, type, ontology), forms
+
+
+def _without_kind(name: str, type: str, ontology: Ontology) -> str:
+    """`web-1 server` is web-1, but `Mail server` is not Mail."""
+    match = _WITH_KIND(name)
+    if not match or not type or ontology.normalise_type(match[2] or match[3]) != type:
+        return name
+    return match[1] if ontology.well_known(match[1], type) or re.search(r"[a-z][\d._/-]", match[1]) else name

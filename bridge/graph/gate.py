@@ -34,7 +34,7 @@ class _Link(NamedTuple):
 
 
 def weigh(text: str, reading: Reading, ontology: Ontology, vouched: Callable[[str], bool]) -> Evidence:
-    """The names and edges of a reading that hold up. A vouched key is never noise, but must be in the text."""
+    """The names and edges of a reading that hold up. A vouched key need only be in the text."""
     wording = Wording(text, ontology)
     candidates = Candidates(reading, ontology)
     links = list(_links(reading, candidates, ontology))
@@ -59,7 +59,9 @@ def weigh(text: str, reading: Reading, ontology: Ontology, vouched: Callable[[st
         return end is not None and (end in ties or end.known or end.shaped or vouched(end.key))
 
     claims = [
-        Claim(admitted[link.source], link.relation, link.target and admitted[link.target], link.ended)
+        Claim(
+            admitted[link.source], link.relation, admitted[link.target] if link.target else None, link.ended
+        )
         for link in links
         if _holds(link, admitted)
         and (link.relation not in ontology.noise.vague or (is_sure(link.source) and is_sure(link.target)))
@@ -90,9 +92,9 @@ def _links(reading: Reading, candidates: Candidates, ontology: Ontology) -> Iter
     for ended, triples in ((False, reading.relations), (True, reading.ended)):
         for source, said, target in triples:
             relation, past = _PAST.subn("", said)
-            if (ended or target) and (link := _fitted(source, relation, target, candidates, ontology)):
-                if not _UNREAL(link.relation) or link.relation in ontology.relations:
-                    yield link._replace(ended=ended or bool(past))
+            link = _fitted(source, relation, target, candidates, ontology) if ended or target else None
+            if link and (link.relation in ontology.relations or not _UNREAL(link.relation)):
+                yield link._replace(ended=ended or bool(past))
 
 
 def _fitted(

@@ -127,7 +127,8 @@ class Ruling(Struct, frozen=True, omit_defaults=True):
 
     merge: name, other (into). rename: name, other (the new name). retype, keep: name, type.
     split: name, type, other (the role's name), facts (uids; none means all that give that type).
-    reject: name. link, unlink: name, relation, other. pin: name, text. dismiss: text (a question's id or kind).
+    reject: name. link, unlink: name, relation, other. pin: name, text.
+    dismiss: text (a question's id or kind).
     """
 
     kind: DecisionKind

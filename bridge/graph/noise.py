@@ -73,6 +73,8 @@ def refusal(name: str, ontology: Ontology) -> str | None:
         return "not a name"
     if not noise.records.isdisjoint(tokens) and all(t in noise.records or t in _RECORD_WORDS for t in tokens):
         return "DNS record type"
+    if key.endswith("file") and key != "file" and key in noise.words:
+        return FILE
     if is_generic(key, noise) or key in noise.places or key in noise.records or len(key) == 1:
         return GENERIC
     stem, dot, ending = key.rpartition(".")
@@ -98,9 +100,11 @@ def is_generic(word: str, noise: Noise) -> bool:
         ("ing", ""),
         ("ing", "e"),
     ):
-        if word.endswith(ending) and len(stem := word.removesuffix(ending)) > 2:
-            if stem + restored in noise.words or (stem[-1] == stem[-2] and stem[:-1] in noise.words):
-                return True
+        stem = word.removesuffix(ending)
+        if stem == word or len(stem) < 3:
+            continue
+        if stem + restored in noise.words or (stem[-1] == stem[-2] and stem[:-1] in noise.words):
+            return True
     return False
 
 

@@ -2,8 +2,7 @@
 
 import re
 from collections.abc import Iterable, Iterator
-from itertools import pairwise
-from os.path import commonprefix
+from itertools import pairwise, takewhile
 
 from bridge.graph.likeness import are_siblings, is_short_form, squeezed
 from bridge.names import HAN, name_key
@@ -26,13 +25,7 @@ _FILLERS = frozenset(
         "currently",
         "does",
         "do",
-        "的",
-        "了",
-        "是",
-        "在",
-        "上",
-        "也",
-        "都",
+        *"的了是在上也都",
     ]
 )
 _DENIALS = frozenset(["not", "no", "never", "isn't", "doesn't", "cannot", "can't", "不", "没", "未"])
@@ -58,7 +51,7 @@ def _is_misspelt(one: str, other: str) -> bool:
     """A letter left out or two swapped. A changed letter is more often another name."""
     if not (one + other).isalpha() or min(len(one), len(other)) < _SHORTEST_MISSPELT:
         return False
-    same = len(commonprefix((one, other)))
+    same = sum(takewhile(bool, map(str.__eq__, one, other)))
     one, other = one[same:], other[same:]
     swapped = one[:2] == other[1::-1] and one[2:] == other[2:]
     return (swapped or one[1:] == other or one == other[1:]) and not are_siblings(one, other)
@@ -69,7 +62,7 @@ def terms_of(text: str) -> frozenset[str]:
 
 
 def compare_facts(one: frozenset[str], other: frozenset[str]) -> str | None:
-    """ "repeat" or "conflict" for the terms of two facts that say nearly the same."""
+    """For the terms of two facts that say nearly the same: `repeat` or `conflict`."""
     numbers = {term for term in one ^ other if term[0].isdigit()}
     words = (one | other) - numbers - _DENIALS
     if not words or len(words & one & other) < _SAME_FACT * len(words):

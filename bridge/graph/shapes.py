@@ -91,9 +91,9 @@ def addresses_in(folded: str) -> Iterator[str]:
     for match in _ADDRESSES.finditer(folded):
         address = address_of(match[0])
         # `a::b` is a valid address, and far more often a name in a program.
-        if address and any(map(str.isdigit, address)):
-            if not _VERSION_AHEAD(folded, max(0, match.start() - 12), match.start()):
-                yield address
+        is_version = _VERSION_AHEAD(folded, max(0, match.start() - 12), match.start())
+        if address and any(map(str.isdigit, address)) and not is_version:
+            yield address
 
 
 def domains_in(folded: str, ontology: Ontology) -> Iterator[str]:

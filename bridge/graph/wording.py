@@ -7,7 +7,7 @@ from itertools import islice
 
 from bridge.graph.noise import is_generic
 from bridge.graph.shapes import addresses_in, is_address
-from bridge.names import positions
+from bridge.names import HAN, positions
 from bridge.ontology import Ontology
 
 _ENOUGH_PLACES = 12
@@ -15,14 +15,17 @@ _REACH = 32
 _QUOTE = "[ `'\"“”‘’「」《》*]*"
 
 _ANNOUNCES = re.compile(
-    rf"(?:\b(?:named|called|codenamed|hostname|name is|hostname is)|叫做?|名为|[起取改命]名为?|(?:主机名|名字|代号)[是为]?):?{_QUOTE}$"
+    r"(?:\b(?:named|called|codenamed|hostname|name is|hostname is)"
+    rf"|叫做?|名为|[起取改命]名为?|(?:主机名|名字|代号)[是为]?):?{_QUOTE}$"
 ).search
 _OPENS_CLAUSE = re.compile(rf"(?:^|[.,;:!?。、(]|\band|\bbut){_QUOTE}$").search
 _PREDICATE = re.compile(
     rf"{_QUOTE}(?:(?:now |also )?(?:runs|lives|hosts|has the (?:ip|address))\b|[(=]? ?\d+\.\d+\.\d+\.\d"
-    r"|is (?:an?|my|our|the|running|deployed|installed|hosted)\b|[也都还]?(?:跑|运行|部署|装|是|的? ?(?:ip|地址)))"
+    r"|is (?:an?|my|our|the|running|deployed|installed|hosted)\b"
+    r"|[也都还]?(?:跑|运行|部署|装|是|的? ?(?:ip|地址)))"
 ).match
 _LEADS_TO_PLACE = re.compile(rf"(?:\b(?:on|onto|to)|[在到于→]|->|指向){_QUOTE}$").search
+_BEFORE_HAN = re.compile(f" ?[{HAN}]").match
 _LAST_WORDS = re.compile(r"(?:([a-z]+) )?([a-z]+) $").search
 _NEXT_WORD = re.compile(r" ([a-z]+)(?![\w-]|\.\w)").match
 _NEXT_TO_NAME = re.compile(r"-(?:[a-z]+ed|only|side|specific)\b|\.([a-z]+)\b(?!\.\w)").match
@@ -45,7 +48,7 @@ class Wording:
         return found or list(islice(self._joined_places(key, product), _ENOUGH_PLACES))
 
     def _joined_places(self, key: str, product: bool) -> Iterator[int]:
-        """`root@owl`, `owl-based` and `owl.toml` all name owl; `owl.example.org` and `owl-2` do not."""
+        """`root@elm`, `elm-based` and `elm.toml` all name elm; `elm.example.org` and `elm-2` do not."""
         text = self.folded
         start = text.find(key) if len(key) > 2 else -1
         while start >= 0:
@@ -84,6 +87,13 @@ class Wording:
     def has_as_subject(self, key: str) -> bool:
         """As in "gateway runs OpenWrt": with no article, which a common noun would need."""
         return any(_OPENS_CLAUSE(before) and _PREDICATE(after) for before, after in self._sides(key))
+
+    def has_as_proper_noun(self, key: str) -> bool:
+        """With a capital that the start of an English sentence does not explain."""
+        return any(
+            word.istitle() and (not _OPENS_CLAUSE(before) or _BEFORE_HAN(after))
+            for word, (before, after) in zip(self.written(key), self._sides(key), strict=True)
+        )
 
     def has_as_place(self, key: str) -> bool:
         """As in "Gitea runs on storage"."""

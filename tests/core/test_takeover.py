@@ -43,7 +43,7 @@ def test_untyped_junk_goes_in_one_sync_and_one_undo_restores_every_row(home, hos
     home.run("undo")
     home.run("sync", "--full")
     after = host.rows()
-    assert {table: rows - after[table] for table, rows in before.items()} == dict.fromkeys(before, set())
+    assert {table: rows - after[table] for table, rows in before.items()} == {t: set() for t in before}
     assert names(home).isdisjoint(junk)
 
 

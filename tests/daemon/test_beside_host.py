@@ -68,9 +68,8 @@ def test_holographic_adds_during_a_backfill(tmp_path, model, monkeypatch):
     home.run("sync")
 
     wall, cpu = (max(times) for times in zip(*Timed.holds, strict=True))
-    print(
-        f"{len(Timed.holds)} write locks, longest {wall:.3f} s ({cpu:.3f} s CPU); slowest add {slowest_add:.3f} s"
-    )
+    print(f"{len(Timed.holds)} write locks, longest {wall:.3f} s ({cpu:.3f} s CPU)")
+    print(f"Holographic's slowest add: {slowest_add:.3f} s")
     assert home.facts() == facts
     assert home.json("status", "--json")["waiting"] == 0
     assert home.query("SELECT count(DISTINCT fact_id) FROM entity_relations") == [len(facts)]

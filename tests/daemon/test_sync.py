@@ -57,7 +57,7 @@ def test_a_second_sync_is_free_and_a_new_fact_costs_one_reading(home, model, tri
     for note_id, note in after.items():
         if {**note, "children": []} != {**before.get(note_id, {}), "children": []}:
             shown = note["title"] + note["content"]
-            assert "Gitea" in shown or "host-z" in shown or note["title"] in ("Resync", "Review")
+            assert "Gitea" in shown or "host-z" in shown or note["title"] in ("Memory", "Resync", "Review")
     assert {"Gitea", "host-z"} <= {note["title"] for note in after.values()}
 
 

@@ -8,7 +8,7 @@ from bridge.extract import Extractor, Outcome, estimate_cost, known, model_statu
 from bridge.extract.texts import CHUNK_CHARS
 from tests.support.extraction import add, edges_of, placements, plain_reader, waiting
 from tests.support.fake_model import Reply, labelled
-from tests.support.stores import corpus, graph_of, load_corpus, make_context
+from tests.support.stores import corpus, graph_of, load_corpus, make_context, teach
 
 
 def test_the_corpus_is_cheap_complete_and_paid_for_once(tmp_path, model):
@@ -165,3 +165,12 @@ def test_with_no_model_facts_wait_quietly(tmp_path):
     assert (extractor.available(), extractor.read(), extractor.describe()) == (False, Outcome(), Outcome())
     status = model_status(ctx)
     assert (status.model, status.fault, status.waiting) == (None, None, 1)
+
+
+def test_a_name_that_a_fact_may_shorten_is_offered(tmp_path, model):
+    ctx = waiting(tmp_path, model, [])
+    people = {"司马青": "person", "Ada Quill": "person", "Tom Reed": "person"}
+    teach(ctx, "司马青, Ada Quill and Tom Reed own fir.", people, [(name, "owns", "fir") for name in people])
+    add(ctx, "马青和Ada都在用它。")
+    Extractor(ctx).read()
+    assert [known["name"] for known in model.requests[-1].payload["known"]] == ["Ada Quill", "司马青"]

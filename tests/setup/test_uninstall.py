@@ -35,7 +35,7 @@ def test_the_hosts_store_and_peoples_notes_outlive_it(site, trilium):
     assert trilium.outline()["mine0000"]["content"] == "<p>Keep me</p>"
     assert "Hetzner" not in titled(trilium)
 
-    site.run("restore", re.search(r"restore (\S+)`", said)[1], "--yes")
+    site.run("restore", re.search(r"restore (\S+)`", said)[1])
     site.run("sync")
     assert site.graph() == graph and "Hetzner" in titled(trilium)
 

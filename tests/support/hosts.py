@@ -65,7 +65,9 @@ class Host:
 
     def remove_entity(self, name):
         entity_id = self.entity(name)
-        self.db.execute("DELETE FROM entity_relations WHERE ? IN (source_entity, target_entity)", (entity_id,))
+        self.db.execute(
+            "DELETE FROM entity_relations WHERE ? IN (source_entity, target_entity)", (entity_id,)
+        )
         for table in ("fact_entities", "entities"):
             self.db.execute(f"DELETE FROM {table} WHERE entity_id = ?", (entity_id,))
 

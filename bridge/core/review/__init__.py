@@ -40,7 +40,7 @@ def questions(
     about: Iterable[str] | None = None,
     kinds: Collection[str] = (),
 ) -> list[Question]:
-    """The most pressing open questions, or those `about` some entities' uids. No limit searches every fact."""
+    """The most pressing open questions, or those `about` some uids. With no limit, old facts count too."""
     scope = Scope(
         db, ontology, language, None if about is None else list(about), limit is None or bool(kinds)
     )

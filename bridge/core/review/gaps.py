@@ -70,7 +70,8 @@ def hubs(scope: Scope) -> list[HubInUse]:
                     found[key] = HubInUse(entity.uid, entity.name, hub.relation, type, attached, True)
     if scope.about is None:
         busy = """
-            SELECT target, relation, type, count(*) FROM bridge_edges CROSS JOIN bridge_entities ON uid = source
+            SELECT target, relation, type, count(*)
+            FROM bridge_edges CROSS JOIN bridge_entities ON uid = source
             WHERE current = 1 AND target IN (
                 SELECT target FROM bridge_edges WHERE current = 1 GROUP BY target HAVING count(*) >= ?1)
             GROUP BY 1, 2, 3 HAVING count(*) >= ?1 ORDER BY 4 DESC, 1, 2, 3"""

@@ -58,7 +58,7 @@ def _alike(scope: Scope) -> list[tuple[Cited, Cited, str]]:
     groups: dict[tuple[str, ...], list[Cited]] = {}
     for fact in scope.once(recent_facts):
         groups.setdefault(fact.entities, []).append(fact)
-    found = {}
+    found: dict[int, tuple[Cited, Cited, str]] = {}
     for facts in (facts for facts in groups.values() if len(facts) > 1):
         terms = {fact.id: terms_of(fact.text) for fact in facts}
         for order in (facts, sorted(facts, key=lambda fact: fact.text.casefold())):

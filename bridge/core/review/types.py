@@ -113,9 +113,9 @@ def _better_type(scope: Scope, tally: _Tally) -> tuple[str, str]:
         return (shape, scope.say("by_shape", type=scope.label(shape))) if shape != entity.type else ("", "")
     family = ontology.type_named(entity.type).family
     # A curator's choice between two types of one family is not worth a question.
-    if rival and not (entity.curated and ontology.type_named(rival).family == family):
-        if rival in tally.curated or tally.votes[rival] >= tally.votes[entity.type]:
-            return rival, _evidence(scope, tally) if tally.votes else ""
+    differs = rival and not (entity.curated and ontology.type_named(rival).family == family)
+    if rival and differs and (rival in tally.curated or tally.votes[rival] >= tally.votes[entity.type]):
+        return rival, _evidence(scope, tally) if tally.votes else ""
     if known and not tally.votes and not ontology.are_alike(known[1], entity.type):
         return known[1], scope.say("by_list", type=scope.label(known[1]))
     return "", ""

@@ -88,7 +88,7 @@ def _publish_relations(db: Connection, fact_id: int, state: str | None) -> None:
     for relation_id, source, relation, target, origin in db.execute(query, (fact_id,)).fetchall():
         if wanted.pop((source, relation, target), None):
             continue
-        if origin == "ours" or (origin != "spared" and frozenset((source, target)) in joined):
+        if origin == "ours" or (origin != "spared" and _published_ends(db, source, target) in joined):
             remove_relation(db, relation_id, origin, "normalised")
         elif reason := _against_relation(db, relation_id, origin, "read" if fact_id == 0 else state):
             remove_relation(db, relation_id, origin, reason)
@@ -100,6 +100,13 @@ def _publish_relations(db: Connection, fact_id: int, state: str | None) -> None:
             (*row, fact_id),
         )
         seen.record_relation(db, added.lastrowid or 0, "ours")
+
+
+def _published_ends(db: Connection, *ends: int) -> frozenset[int]:
+    """A duplicate's row stands for the row that publishes its entity."""
+    query = """SELECT kept.entity_id FROM bridge_seen_entities given JOIN bridge_keys k USING (key)
+               JOIN bridge_seen_entities kept ON kept.entity = k.entity WHERE given.entity_id = ?"""
+    return frozenset(scalar(db, query, end) or end for end in ends)
 
 
 def _against_relation(db: Connection, relation_id: int, origin: Origin, state: str | None) -> str | None:

@@ -111,6 +111,9 @@ CREATE INDEX bridge_entities_type ON bridge_entities (provisional, type);
 -- Every name and alias in force.
 CREATE TABLE bridge_keys (key TEXT PRIMARY KEY, entity TEXT NOT NULL) WITHOUT ROWID;
 CREATE INDEX bridge_keys_entity ON bridge_keys (entity);
+-- A name's first and last word, or two characters, by which a fact may shorten it. See extract/known.py.
+CREATE INDEX bridge_keys_head ON bridge_keys (substr(key, 1, max(2, instr(key, ' ') - 1)));
+CREATE INDEX bridge_keys_tail ON bridge_keys (substr(key, coalesce(nullif(instr(key, ' '), 0) + 1, -2)));
 CREATE TABLE bridge_links (fact_id INTEGER, entity TEXT, PRIMARY KEY (fact_id, entity)) WITHOUT ROWID;
 CREATE INDEX bridge_links_entity ON bridge_links (entity, fact_id);
 -- Claims between entities. Target '': the earlier values.
