@@ -36,6 +36,7 @@ def edit(
 
 def forget(ctx: Context, fact_ids: Sequence[int]) -> None:
     """Remove facts, all or none, with their readings and whatever else was made from them."""
+    from bridge.store.derive.scan import scan
     from bridge.store.publish import aside
 
     with ctx.store.write() as db:
@@ -44,6 +45,8 @@ def forget(ctx: Context, fact_ids: Sequence[int]) -> None:
             facts.delete(db, fact_id)
             names[fact_id] = column(db, "SELECT key FROM bridge_host_names WHERE fact_id = ?", fact_id)
     refresh.catch_up(ctx)
+    with ctx.store.session() as db:
+        scan(db)  # or the names that went would linger in the queue
     with ctx.store.write() as db:
         for fact_id, keys in names.items():
             readings.purge(db, fact_id)

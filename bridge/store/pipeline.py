@@ -9,11 +9,11 @@ from bridge.config import Language
 from bridge.graph import gate
 from bridge.graph.sources import Source
 from bridge.ontology import Ontology
-from bridge.store import engine, queue
+from bridge.store import engine
 from bridge.store.collect import FACT_STEPS
 from bridge.store.collect.entities import see_entity
 from bridge.store.collect.ties import see_ties
-from bridge.store.database import Store, transaction
+from bridge.store.database import Store
 from bridge.store.derive import edges, entities, scan
 from bridge.store.derive.weigh import weigh
 from bridge.store.engine import batched, each, push_in_turns
@@ -67,7 +67,7 @@ def run(
         Work.TIDY: each(Work.TIDY, partial(candidates.tidy, ontology=ontology)),
         Work.SWEEP: each(Work.SWEEP, lambda db, _: candidates.sweep(db)),
     }
-    jobs: dict[Work, engine.Job] = {Work.SCAN: _scan, Work.VECTOR: partial(_write_vectors, dim=dim)}
+    jobs: dict[Work, engine.Job] = {Work.SCAN: scan.scan, Work.VECTOR: partial(_write_vectors, dim=dim)}
     wanted = (
         {*DERIVING, *GUESSING, *PUBLISHING}
         - set(() if guess else GUESSING)
@@ -105,13 +105,6 @@ def _follow_rules(db: Connection, ontology: Ontology, language: Language) -> Non
         for work in (Work.PUBLISH_ENTITY, Work.MIRROR_ENTITY, Work.DESCRIBE):
             push_in_turns(db, work, column(db, _ENTITIES))
         set_meta(db, "language", language)
-
-
-def _scan(db: Connection) -> None:
-    keys = queue.peek(db, Work.SCAN)
-    push_in_turns(db, Work.GUESS, scan.facts_using(db, set(keys)))
-    with transaction(db, write=True):
-        queue.drop(db, Work.SCAN, keys)
 
 
 def _write_vectors(db: Connection, dim: int) -> None:

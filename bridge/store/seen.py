@@ -6,6 +6,8 @@ from typing import Literal
 from msgspec import Struct
 
 from bridge.names import name_key
+from bridge.store import queue
+from bridge.store.queue import Work
 from bridge.store.sql import get_meta, scalar
 
 Origin = Literal["ours", "host", "original", "spared"]
@@ -97,6 +99,11 @@ def record_relation(db: Connection, relation_id: int, origin: Origin) -> None:
 
 def record_link(db: Connection, fact_id: int, entity_id: int, origin: Origin) -> None:
     db.execute("INSERT OR REPLACE INTO bridge_seen_links VALUES (?, ?, ?)", (fact_id, entity_id, origin))
+
+
+def requeue_vectors(db: Connection, entity_id: int) -> None:
+    """A fact's vector holds the names that are linked to it."""
+    queue.push_selected(db, Work.VECTOR, "SELECT fact_id FROM fact_entities WHERE entity_id = ?", entity_id)
 
 
 def is_original(db: Connection, table: str, row_id: int) -> bool:

@@ -1,6 +1,7 @@
 import pytest
 
 from bridge.llm import client
+from bridge.trilium import transport
 from tests.support.fake_model import FakeModel
 from tests.support.fake_trilium import FakeTrilium
 from tests.support.installation import FACTS, Installation
@@ -14,7 +15,8 @@ def model(monkeypatch):
 
 
 @pytest.fixture
-def trilium():
+def trilium(monkeypatch):
+    monkeypatch.setattr(transport, "_RETRY_WAITS", (0,))
     with FakeTrilium() as trilium:
         yield trilium
 

@@ -17,11 +17,11 @@ def test_kills_lose_nothing_and_no_stored_reading_is_paid_for_twice(tmp_path, mo
     chance = random.Random(seed)
     facts = chance.sample(FACTS, KILLS * FACTS_EACH)
     home = Installation(tmp_path / "killed", model, trilium, llm={"batch_size": 2})
-    home.add(facts[:1])
+    home.run("sync")
     stored = set()
     for kill in range(1, KILLS + 1):
         for text in facts[(kill - 1) * FACTS_EACH : kill * FACTS_EACH]:
-            home.query("INSERT OR IGNORE INTO facts (content) VALUES (?)", text)
+            home.query("INSERT INTO facts (content) VALUES (?)", text)
         home.log.write_text("")
         asked = model.calls()
         with home.process("run"):

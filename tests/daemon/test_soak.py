@@ -38,9 +38,12 @@ def test_nothing_grows(tmp_path, model, trilium, monkeypatch):
 
 def measure(home, trilium):
     gc.collect()
-    tables = home.query("SELECT name FROM sqlite_master WHERE type = 'table' AND name NOT GLOB '*fts*'")
+    tables = home.query("SELECT name FROM sqlite_master WHERE type = 'table'")
+    # A search index's segments come and go as it merges them; the file's size covers those.
+    tables = [table for table in tables if not table.startswith(("facts_fts", "bridge_search_"))]
     rows = {table: home.query(f"SELECT count(*) FROM {table}")[0] for table in tables}
     return rows | {
+        "pages": home.query("PRAGMA page_count")[0],
         "notes": len(trilium.tree.notes),
         "objects": len(gc.get_objects()),
         "descriptors": len(list(Path("/dev/fd").iterdir())),

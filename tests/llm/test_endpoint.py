@@ -68,7 +68,8 @@ AS_HERMES = {
         ("https://api.groq.com/openai/v1", "org/m", "groq-key"),
     ),
     "mapping": (
-        f"model: {{provider: my-box}}\nproviders:\n  My Box: {{api: '{LOCAL}', key_env: MINE, default_model: m}}",
+        f"model: {{provider: my-box}}\nproviders:\n"
+        f"  My Box: {{api: '{LOCAL}', key_env: MINE, default_model: m}}",
         "MINE=my-key",
         (LOCAL, "m", "my-key"),
     ),

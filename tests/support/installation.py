@@ -119,6 +119,7 @@ def portrait(trilium):
     titles = {note_id: note["title"] for note_id, note in notes.items()}
 
     def plain(text):
+        text = re.sub(r"<!--sb:\w+-->", "", text)  # a hash that covers ids
         text = re.sub(r"\bsb[0-9a-z]{12,}", lambda match: titles.get(match[0], "id"), text)
         return re.sub(r"\d{4}-\d\d(-\d\d)?([ T][\d:]+)?", "time", text)
 

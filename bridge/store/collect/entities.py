@@ -33,6 +33,8 @@ def see_entity(db: Connection, entity_id: int) -> None:
 def _changed(db: Connection, before: Seen, now: Row) -> None:
     entity_id, old = before.entity_id, before.row
     entity = views.entities(db, [before.entity]).get(before.entity) if before.entity else None
+    if now.name != old.name:
+        seen.requeue_vectors(db, entity_id)
     curation = db.execute(
         "SELECT name, type FROM bridge_curation WHERE entity_id = ?", (entity_id,)
     ).fetchone()

@@ -3,12 +3,23 @@
 from sqlite3 import Connection
 
 from bridge.names import name_key, spans
+from bridge.store import queue
+from bridge.store.database import transaction
 from bridge.store.derive.weigh import SCANNED_CHARS
+from bridge.store.engine import push_in_turns
+from bridge.store.queue import Work
 
 _FEW = 100
 
 
-def facts_using(db: Connection, keys: set[str]) -> list[int]:
+def scan(db: Connection) -> None:
+    keys = queue.peek(db, Work.SCAN)
+    push_in_turns(db, Work.GUESS, _facts_using(db, set(keys)))
+    with transaction(db, write=True):
+        queue.drop(db, Work.SCAN, keys)
+
+
+def _facts_using(db: Connection, keys: set[str]) -> list[int]:
     rows = db.execute(
         """SELECT fact_id, substr(text, 1, ?) FROM bridge_facts WHERE state IN ('waiting', 'skipped')
            AND fact_id NOT IN (SELECT item FROM bridge_queue WHERE kind = 'guess')""",

@@ -83,8 +83,7 @@ def undo_cleanup(db: Connection) -> None:
             seen.record(db, row["entity_id"], "spared", before.entity if before else None)
             queue.push(db, Work.TIDY, [row["entity_id"]])
             queue.push(db, Work.PUBLISH_ENTITY, [before.entity] if before and before.entity else [])
-            linked = "SELECT fact_id FROM fact_entities WHERE entity_id = ?"
-            queue.push_selected(db, Work.VECTOR, linked, row["entity_id"])
+            seen.requeue_vectors(db, row["entity_id"])
         elif table == "fact_entities":
             _put_back(db, table, row)
             seen.record_link(db, row["fact_id"], row["entity_id"], "spared")

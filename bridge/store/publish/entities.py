@@ -99,9 +99,7 @@ def _update(db: Connection, bound: Seen, entity: Entity, row: Row) -> None:
     _write(db, bound.entity_id, row)
     seen.record(db, bound.entity_id, "host" if bound.origin == "spared" else bound.origin, entity.uid)
     if row.name != bound.row.name:
-        queue.push_selected(
-            db, Work.VECTOR, "SELECT fact_id FROM fact_entities WHERE entity_id = ?", bound.entity_id
-        )
+        seen.requeue_vectors(db, bound.entity_id)
 
 
 def _write(db: Connection, entity_id: int, row: Row) -> None:

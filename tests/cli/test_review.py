@@ -1,0 +1,103 @@
+import shlex
+
+import pytest
+
+from tests.support.hosts import Host
+from tests.support.installation import Installation
+from tests.support.stores import load_corpus, teach
+
+SERVICE, DOMAIN = {"quill": "service", "fir": "server"}, "a.example.org"
+RUNS = [("quill", "runs_on", "fir")]
+ADDRESS = "192.0.2.8"
+CASES = {
+    "contradiction": [
+        (f"{DOMAIN} points at {host}.", {host: "server"}, [(DOMAIN, "resolves_to", host)])
+        for host in ("fir", "elm")
+    ],
+    "duplicate": [
+        (f"{host} has {ADDRESS}.", {host: "server"}, [(host, "has_ip", ADDRESS)]) for host in ("fir", "冷杉")
+    ],
+    "role": [("quill runs on fir.", SERVICE, RUNS), ("quill is my repo.", {"quill": "repo"})],
+    "type": [("quill runs on fir.", {"quill": "service"}, RUNS)],
+    "provisional": [("quill is neat.", {"quill": "service"})],
+    "repeat": [("quill runs on fir.", SERVICE, RUNS), ("quill still runs on fir", SERVICE, RUNS)],
+    "conflict": [(f"quill runs on fir, port {port}.", SERVICE, RUNS) for port in (80, 81)],
+    "hub": [
+        (f"Cloudflare manages {DOMAIN}.", {"Cloudflare": "company"}, [(DOMAIN, "managed_by", "Cloudflare")]),
+        ("I bought b.example.org.",),
+    ],
+}
+
+
+@pytest.fixture
+def home(tmp_path):
+    return Installation(tmp_path)
+
+
+def asked(home, *options):
+    return home.json("review", "--json", *options)["questions"]
+
+
+@pytest.mark.parametrize("kind", CASES)
+def test_a_question_cites_its_facts_and_its_command_settles_it(home, kind):
+    for fact in CASES[kind]:
+        teach(home.context(), *fact)
+    (question,) = asked(home, "--kind", kind)
+    assert question["facts"]
+    assert question["command"] in home.run("review", "--all").stdout
+    home.run(*shlex.split(question["command"])[1:])
+    assert asked(home, "--kind", kind) == []
+
+
+def test_what_is_missing_is_asked_for_and_never_invented(home):
+    things = {"Wekan": "service", "tern": "project", "fir": "server"}
+    relations = [("tern", "stores_in", "fir"), ("tern", "uses", "Wekan")]
+    teach(home.context(), f"tern uses Wekan and keeps data on fir. See {DOMAIN}.", things, relations)
+    assert sorted(question["text"] for question in asked(home, "--kind", "missing")) == [
+        "What is the address of fir?",
+        "Where does Wekan run?",
+        f"Which host does {DOMAIN} resolve to, or which platform hosts it?",
+        "Which repository holds the code of tern?",
+        "fir holds data. Where is it backed up?",
+    ]
+    assert len(home.graph()["relations"]) == 2
+
+
+@pytest.mark.parametrize("names", [("node1", "node2"), ("frps", "frpc"), ("web-a", "web-b")])
+def test_members_of_a_series_are_not_taken_for_duplicates(home, names):
+    for name in names:
+        teach(home.context(), f"{name} uses Wekan.", {name: "service"}, [(name, "uses", "Wekan")])
+    assert asked(home, "--kind", "duplicate") == []
+
+
+def test_curated_twins_are_asked_about(home):
+    with Host(home.store) as host:
+        for name in ("Postgres", "PostgreSQL"):
+            host.entity(name, "service")
+            host.fact(f"{name} is up.", name)
+    home.run("sync")
+    assert [q["command"] for q in asked(home, "--kind", "duplicate")] == [
+        "seraph-bridge merge Postgres PostgreSQL"
+    ]
+
+
+def test_ten_at_a_time_and_what_is_dismissed_stays_dismissed(home):
+    load_corpus(home.context())
+    page = home.json("review", "--json")
+    assert (len(page["questions"]), page["more"]) == (10, True)
+    first = next(question["id"] for question in page["questions"] if question["kind"] != "missing")
+    home.run("review", "--dismiss", first, "--dismiss", "missing")
+    home.run("sync", "--full")
+    assert [q for q in asked(home, "--all") if q["id"] == first or q["kind"] == "missing"] == []
+    home.run("undo")
+    assert home.json("review", "--json") == page
+
+
+def test_a_busy_entity_is_suggested_as_a_hub(home):
+    for number in range(5):
+        host = f"node{number}"
+        things = {host: "server", "Burrow": "service"}
+        teach(home.context(), f"{host} joined Burrow.", things, [(host, "member_of", "Burrow")])
+    teach(home.context(), "quill runs on fir.", SERVICE, RUNS)
+    assert "Burrow: 5 × server member_of it (suggested)" in home.run("review", "--hubs").stdout
+    assert [q["command"] for q in asked(home, "--kind", "hub")] == ["seraph-bridge link fir member_of Burrow"]

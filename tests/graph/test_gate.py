@@ -1,0 +1,105 @@
+import pytest
+
+from bridge.graph import gate
+from bridge.ontology import load_ontology
+from tests.support.stores import read_as
+
+
+def weigh(text, *reading, **more):
+    return gate.weigh(text, read_as(*reading, **more), load_ontology(None), lambda key: False)
+
+
+def names(evidence):
+    return {m.name: m.type for m in evidence.mentions if m.standing in ("named", "guessed")}
+
+
+def claims(evidence):
+    return {(c.source.name, c.relation, c.target and c.target.name) for c in evidence.claims}
+
+
+def test_a_name_that_the_text_lacks_is_refused_with_its_edges():
+    found = weigh("Wekan is slow.", {"Wekan": "service", "fir": "server"}, [("Wekan", "runs_on", "fir")])
+    assert (names(found), claims(found)) == ({"Wekan": "service"}, set())
+    assert [(refusal.name, refusal.reason) for refusal in found.refusals] == [("fir", "not in the text")]
+
+
+@pytest.mark.parametrize(
+    ("text", "name"),
+    [("fir has 10.0.0.11", "10.0.0.1"), ("node12 is up", "node1"), ("tv.fir.lan is up", "fir")],
+)
+def test_part_of_another_name_is_not_in_the_text(text, name):
+    assert name not in names(weigh(text, {name: "server"}))
+
+
+@pytest.mark.parametrize(
+    "said",
+    [
+        ("Wekan", "deployed on", "fir"),
+        ("fir", "hosts", "Wekan"),
+        ("fir", "runs_on", "Wekan"),
+        ("wekan", "部署在", "FIR"),
+        ("Wekan", "hosted_by", "fir"),
+    ],
+)
+def test_synonyms_inverses_and_swapped_ends_give_one_edge(said):
+    found = weigh("Wekan runs on fir.", {"Wekan": "application", "fir": "VPS"}, [said])
+    assert names(found) == {"Wekan": "service", "fir": "server"}
+    assert claims(found) == {("Wekan", "runs_on", "fir")}
+
+
+@pytest.mark.parametrize(
+    "said", [("fir", "uses", "fir"), ("fir", "has_ip", "Wekan"), ("Wekan", "plans_to_move_to", "fir")]
+)
+def test_loops_misfits_and_plans_give_no_edge(said):
+    assert claims(weigh("Wekan and fir.", {"Wekan": "service", "fir": "server"}, [said])) == set()
+
+
+@pytest.mark.parametrize("said", ["Sends Alerts-To", "template", "runOnNoteChange", "child:inherit"])
+def test_a_relation_outside_the_ontology_gets_a_safe_name(said):
+    found = weigh("Wekan and ntfy.", {"Wekan": "service", "ntfy": "service"}, [("Wekan", said, "ntfy")])
+    ((_, relation, _),) = claims(found)
+    assert relation.isidentifier() and relation.islower() and relation not in ("template", "inherit")
+
+
+def test_addresses_and_domains_need_no_model_and_keep_their_type():
+    found = weigh("fir（192.0.2.9:8080）对应https://a.example.org/", {"192.0.2.9:8080": "server"})
+    assert names(found) == {"192.0.2.9": "resource", "a.example.org": "domain"}
+
+
+@pytest.mark.parametrize(
+    ("text", "name"),
+    [
+        ("billing runs on fir.", "billing"),
+        ("Dashboard放fir。", "Dashboard"),
+        ("We put Calendar on fir.", "Calendar"),
+        ("A service called backup is on fir.", "backup"),
+    ],
+)
+def test_a_common_word_is_a_name_where_the_wording_shows_it(text, name):
+    found = weigh(text, {name: "service", "fir": "server"}, [(name, "runs_on", "fir")])
+    assert claims(found) == {(name, "runs_on", "fir")}
+
+
+@pytest.mark.parametrize(
+    ("text", "name"),
+    [
+        ("The backup is on fir.", "backup"),
+        ("Backups pile up on fir.", "Backups"),
+        ("fir的Caddyfile", "Caddyfile"),
+    ],
+)
+def test_an_edge_alone_does_not_make_a_common_word_a_name(text, name):
+    assert name not in names(weigh(text, {name: "service", "fir": "server"}, [(name, "runs_on", "fir")]))
+
+
+def test_a_hosts_name_used_as_an_ordinary_word_is_not_the_host():
+    assert names(weigh("She grows basil leaves by the window.", {"basil": "plant"})) == {}
+    assert names(weigh("He drinks sage tea at night.", {"sage": "server"})) == {}
+    assert names(weigh("sage rebooted at night.", {"sage": "server"})) == {"sage": "server"}
+
+
+def test_a_series_member_is_nobodys_alias():
+    found = weigh(
+        "node1 and node2; frps and frpc.", {"node1": ("server", "node2"), "frps": ("service", "frpc")}
+    )
+    assert [mention.aliases for mention in found.mentions] == [(), ()]
