@@ -142,7 +142,7 @@ def _mark_effects(db: Connection, layout: Layout, done: list[Change]) -> None:
     """Folders that were left or have been filled, and portraits that speak of what changed."""
     ids = layout.ids
     folders = {parent for change in done for parent in change.steps.leave}
-    folders |= {c.wanted.id for c in done if c.action == "create" and ids.kind(c.wanted.id) == "type"}
+    folders |= {c.wanted.id for c in done if ids.kind(c.wanted.id) == "type"}
     ledger.mark_known(db, folders, ledger.LAST)
     changed = [c for c in done if ids.kind(c.wanted.id) == "entity" and c.steps.words() != ["body"]]
     if changed:

@@ -13,8 +13,10 @@ from bridge.mirror import ledger
 from bridge.mirror.apply import apply
 from bridge.mirror.edits import observed
 from bridge.mirror.generation import Generation
+from bridge.mirror.ids import Ids
 from bridge.mirror.pages.layout import Layout
 from bridge.mirror.plan import Action, Change
+from bridge.mirror.shapes import Shape
 from bridge.trilium.client import Etapi
 
 _T = TypeVar("_T")
@@ -43,6 +45,11 @@ class Run:
     def is_stopped(self) -> bool:
         return self.stop is not None and self.stop.is_set()
 
+    def advance(self) -> None:
+        if self.plan is None:
+            self.has_written = True
+            self.generation.advance()
+
     def carry_out(self, changes: Collection[Change]) -> list[Change]:
         """Record the intent, then write. Returns the changes that are done, for the caller to record."""
         if not changes:
@@ -54,7 +61,7 @@ class Run:
                 replace(
                     change.record,
                     key=change.wanted.key,
-                    written=change.found and observed(ids, change.record, change.found),
+                    written=_before(ids, change),
                     intent=change.wanted.shape,
                     due=change.record.due if change.is_retirement else max(change.record.due, ledger.LAST),
                     fate="gone" if change.is_retirement else "",
@@ -76,14 +83,21 @@ class Run:
     def _write(self, changes: Collection[Change]) -> None:
         # The dashboard follows from the store alone, so a restore cannot make it look edited.
         if any(change.wanted.key != "resync" or change.steps.words() != ["body"] for change in changes):
-            self.has_written = True
-            self.generation.advance()
+            self.advance()
         refused = apply(self.etapi, self.layout, changes)
         self.refused |= refused
         self.skipped |= refused.keys()
         root = self.layout.ids.root
         if root not in refused and any(c.wanted.id == root and c.action == "create" for c in changes):
             self.generation.plant(root)
+
+
+def _before(ids: Ids, change: Change) -> Shape | None:
+    """The note as it stands, less what we delete and make again: that may be found missing in between."""
+    if change.found is None:
+        return None
+    shape = observed(ids, change.record, change.found)
+    return replace(shape, attributes=tuple(attr for attr in shape.attributes if attr not in change.steps.add))
 
 
 def in_turns(items: Sequence[_T]) -> Iterator[Sequence[_T]]:

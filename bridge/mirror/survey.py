@@ -104,6 +104,8 @@ def _respond(run: Run, findings: Findings) -> None:
             ledger.set_fate(db, held, "")
             ledger.set_fate(db, made if is_burst else (), "held")
     honoured = {} if is_burst or answer == "discard" else made
+    if made and not is_burst:
+        run.advance()  # or a Trilium backup from before these edits would seem to take them back
     for note_id, heard in honoured.items():
         settle(run.ctx)
         # One transaction, so that a gesture counts once and is never lost.

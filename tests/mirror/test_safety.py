@@ -167,6 +167,39 @@ def test_a_restored_trilium_is_repaired(scene, stand_in):
     assert scene.heard() == []
 
 
+def test_a_trilium_restored_just_after_an_edit_was_heard_does_not_take_it_back(scene, stand_in):
+    scene.cycle()
+    snapshot = stand_in.snapshot()
+    scene.hands.patch_note(scene.entity("atlas"), title="orion")
+    scene.mirror.poll_gestures()
+    stand_in.restore(snapshot)
+    scene.cycle()
+    assert scene.heard() == [("rename", "atlas", "orion")]
+    assert "orion" in scene.titles_under(scene.part("type:server"))
+
+
+def test_a_folder_that_returns_from_archive_is_whole_after_one_cycle(scene):
+    scene.cycle()
+    write_note(scene.hands, scene.part("type:resource"), "Mine")
+    scene.decide("reject", "192.0.2.7")
+    assert scene.cycle().archived == 1
+    decisions.undo(scene.ctx)
+    scene.cycle()
+    assert scene.cycle(full=True).changed == 0
+
+
+def test_a_link_survives_a_failure_while_the_persons_relation_is_replaced_by_ours(scene, stand_in):
+    scene.cycle()
+    add_relation(scene.hands, scene.entity("Gitea"), "uses", scene.entity("Grafana"))
+    stand_in.intercept = lambda request: '"name":"uses"' in request.body and (None, None)
+    with pytest.raises(TriliumError):
+        scene.cycle()
+    stand_in.intercept = None
+    scene.cycle()
+    assert scene.heard() == [("link", "Gitea", "uses", "Grafana")]
+    assert ("uses", "Grafana") in scene.relations(scene.entity("Gitea"))
+
+
 def test_a_copy_of_our_note_is_not_ours(scene):
     scene.cycle()
     copy = write_note(scene.hands, scene.part("type:server"), "atlas", labels=["sbEntity"])

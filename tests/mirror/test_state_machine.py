@@ -12,6 +12,7 @@ from hypothesis.stateful import RuleBasedStateMachine, invariant, precondition, 
 
 from bridge.core import decisions, facts, refresh, trust
 from bridge.errors import NotFoundError, TriliumError, UsageError
+from bridge.mirror import ledger
 from bridge.mirror.pages import desired
 from bridge.store import views
 from bridge.store.sql import column
@@ -265,10 +266,11 @@ class Homelab(RuleBasedStateMachine):
 
         with self.ctx.store.read() as db:
             wanted = desired.render(db, self.scene.mirror._layout, desired.memory_keys(db)).values()
+            archived = ledger.with_fate(db, "kept")
         shown = {
             note.id: note
             for note in self.tree.notes.values()
-            if self.ids.kind(note.id) in ("entity", "fact") and self.ids.archive not in note.parents
+            if self.ids.kind(note.id) in ("entity", "fact") and note.id not in archived
         }
         assert {note.id: (note.title, note.content) for note in shown.values()} == {
             note.id: (note.shape.title, note.content) for note in wanted
