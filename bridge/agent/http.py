@@ -5,8 +5,9 @@ import logging
 import socket
 import sys
 import threading
+import time
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from http import HTTPStatus
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from socketserver import TCPServer
@@ -50,6 +51,7 @@ def serving(ctx: Context) -> Iterator[tuple[str, int]]:
         ) from None
     with server:
         threading.Thread(target=server.serve_forever, name="http", daemon=True).start()
+        log.info("The HTTP API listens on %s, port %s.", settings.host, server.server_address[1])
         try:
             yield settings.host, server.server_address[1]
         finally:
@@ -73,6 +75,13 @@ class _Server(ThreadingHTTPServer):
         super().process_request(request, client_address)
 
     def shutdown_request(self, request: Any) -> None:
+        # Closing with a body unread would reset the connection before the client saw a refusal.
+        with suppress(OSError):
+            request.shutdown(socket.SHUT_WR)
+            request.settimeout(1)
+            deadline = time.monotonic() + 2
+            while request.recv(65536) and time.monotonic() < deadline:
+                pass
         super().shutdown_request(request)
         self._slots.release()
 
@@ -110,8 +119,6 @@ class _Handler(BaseHTTPRequestHandler):
             return HTTPStatus.LENGTH_REQUIRED, {"detail": "Send the body with a Content-Length."}
         if len(length) > 9 or int(length) > MAX_BODY_BYTES:
             return HTTPStatus.REQUEST_ENTITY_TOO_LARGE, {"detail": f"The limit is {MAX_BODY_BYTES:,} bytes."}
-        # Closing with a body unread would reset the connection before the client saw a refusal.
-        body = self.rfile.read(int(length))
         if method is None:
             return HTTPStatus.NOT_FOUND, {"detail": "There is no such route."}
         if method != self.command:
@@ -124,7 +131,7 @@ class _Handler(BaseHTTPRequestHandler):
         if method == "GET":
             return HTTPStatus.OK, {"queue": memory.posted_notes() or {"pending": 0}}
         try:
-            note = msgspec.json.decode(body, type=_Note)
+            note = msgspec.json.decode(self.rfile.read(int(length)), type=_Note)
         except (msgspec.DecodeError, UnicodeError, RecursionError) as error:
             raise UsageError(f"The body is not a note: {error}.") from None
         inserted = memory.post_note(note.note_id, note.title, note.content, note.tags)

@@ -103,6 +103,16 @@ def chained(
     return alone, max(coverage(weights, both) - alone, _ONWARD * onward)
 
 
+def is_sibling(first: Candidate, second: Candidate, bridge: str) -> bool:
+    """Whether the second fact only says of something else what the first says: it too runs on that host."""
+
+    def roles(fact: Candidate) -> set[tuple[str, bool]]:
+        touching = (said for said in fact.said if bridge in (said.source, said.target))
+        return {(said.relation, said.source == bridge) for said in touching}
+
+    return set() < roles(second) <= {role for role in roles(first) if not role[1]}
+
+
 def link_quality(fact: Candidate, bridge: str, named: Collection[str], asked: Collection[str]) -> float:
     """How likely it is that the query means `bridge` when it describes something by way of this fact."""
     quality = MENTIONED

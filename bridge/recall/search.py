@@ -27,7 +27,9 @@ def search(
     db: Connection, ontology: Ontology, query: str, limit: int, wanted: Filter, *, chat: bool
 ) -> list[Hit]:
     """With `chat`, the query is a message to the agent, in which small talk must match nothing."""
-    clues = read_query(db, ontology, query) or ([] if chat else literally(query))
+    clues = read_query(db, ontology, query)
+    if not any(clue.exact or clue.entity for clue in clues):
+        clues = [] if chat else literally(query)
     leads = candidates.follow(db, clues, limit)
     if not leads or _asks_about_a_stranger(leads):
         return []
@@ -101,6 +103,8 @@ class _Search:
                 if second.id == first.id or not (gain or firm):
                     continue
                 relevance = quality * (0.8 * alone + 1.2 * gain if gain else 0.4 * alone)
+                if gain and scoring.is_sibling(first, second, bridge.entity):
+                    relevance = min(relevance, quality * (0.45 * alone + 1.2 * gain))
                 direct = not self.named.isdisjoint(second.entities)
                 _lift(seconds, Ranked(second, min(relevance, 1.0), None if direct else first.id))
                 _lift(self.found, Ranked(first, quality * (alone + gain)))

@@ -48,7 +48,9 @@ def affected(db: Connection, ontology: Ontology, uid: str) -> list[Affected]:
     for each in broken:
         if all(edge in named for edge in each.chain):
             last, entity = each.chain[-1], entities[each.uid]
-            spare = views.entities(db, _alternatives(db, entity, last) - gone).values()
+            # A second host may stand in for the first; a second thing that it `uses` does not.
+            placed = ontology.relation_named(last.relation).source
+            spare = views.entities(db, _alternatives(db, entity, last) - gone if placed else ()).values()
             chain = tuple(named[edge] for edge in each.chain)
             found.append(
                 Affected(entity.name, entity.type, chain, tuple(sorted(other.name for other in spare)))

@@ -5,9 +5,11 @@ import tempfile
 from collections import defaultdict
 from pathlib import Path
 from statistics import mean
+from unittest.mock import patch
 
 from bridge import Memory
 from bridge.core import facts
+from bridge.setup.demo import read_sample
 from bridge.store.facts import NewFact
 from tests.support.stores import SAMPLE, corpus, load_corpus, make_context
 
@@ -15,6 +17,7 @@ DATA = Path(__file__).parent.parent / "data"
 SETS = {
     "homelab": (SAMPLE, DATA / "queries.jsonl"),
     "observatory": (DATA / "fresh-facts.jsonl", DATA / "fresh-queries.jsonl"),
+    "bakery": (DATA / "bakery-facts.jsonl", DATA / "bakery-queries.jsonl"),
 }
 
 
@@ -27,11 +30,13 @@ def recall_by_kind(search, queries, depth=10):
     return {kind: mean(values) for kind, values in scores.items()}
 
 
-def ours(folder, rows, *, read):
-    """With `read`, the facts' labels stand for a model's readings; without, the store was never synced."""
+def ours(folder, rows, graph):
+    """The graph comes from the facts' `labels`, from the demo's recorded `replies`, or from `no model`."""
     ctx = make_context(folder)
-    if read:
+    if graph == "labels":
         load_corpus(ctx, rows)
+    elif graph == "replies":
+        read_sample(ctx)
     else:
         facts.add_many(ctx, [NewFact(row["content"]) for row in rows])
     memory = Memory(ctx)
@@ -50,23 +55,19 @@ def holographic(folder, rows):
 
 
 def main():
-    with tempfile.TemporaryDirectory() as scratch:
-        os.environ["HERMES_HOME"] = scratch
+    with tempfile.TemporaryDirectory() as scratch, patch.dict(os.environ, HERMES_HOME=scratch):
         for name, (facts_file, queries_file) in SETS.items():
             folder, rows, queries = Path(scratch, name), corpus(facts_file), corpus(queries_file)
-            read = ours(folder / "read", rows, read=True)
-            columns = {
-                "read": recall_by_kind(read, queries),
-                "read, top 3": recall_by_kind(read, queries, 3),
-                "unread": recall_by_kind(ours(folder / "unread", rows, read=False), queries),
-                "Holographic": recall_by_kind(holographic(folder, rows), queries),
-            }
+            graphs = ["labels", *(["replies"] if facts_file == SAMPLE else []), "no model"]
+            searches = {graph: ours(folder / graph, rows, graph) for graph in graphs}
+            searches["Holographic"] = holographic(folder, rows)
+            columns = {title: recall_by_kind(search, queries) for title, search in searches.items()}
+            columns["labels, top 3"] = recall_by_kind(searches["labels"], queries, 3)
             print(f"\n| {name} | queries | {' | '.join(columns)} |\n|{'---|' * (len(columns) + 2)}")
-            for kind in columns["read"]:
+            for kind in columns["labels"]:
                 count = sum(row["kind"] == kind for row in queries)
-                print(
-                    f"| {kind} | {count} | {' | '.join(f'{each[kind]:.2f}' for each in columns.values())} |"
-                )
+                figures = " | ".join(f"{each[kind]:.2f}" for each in columns.values())
+                print(f"| {kind} | {count} | {figures} |")
 
 
 if __name__ == "__main__":

@@ -1,0 +1,129 @@
+"""The provider as Hermes's own loader and memory manager see it."""
+
+import ast
+import json
+import sys
+
+import pytest
+
+from tests.support.installation import Installation
+
+loader = pytest.importorskip("plugins.memory")
+hermes = pytest.importorskip("agent.memory_manager")
+
+
+def start(name, home, session="one"):
+    provider = loader.load_memory_provider(name)
+    assert provider.is_available()
+    manager = hermes.MemoryManager(external_prefetch_timeout=120)
+    manager.add_provider(provider)
+    manager.initialize_all(session, hermes_home=str(home), platform="cli")
+    return manager
+
+
+def call(manager, action, tool="fact_store", **given):
+    return json.loads(manager.handle_tool_call(tool, {"action": action, **given}))
+
+
+@pytest.fixture(autouse=True)
+def _fresh_plugin():
+    """Hermes caches a plugin's module, and each test has a home of its own."""
+    yield
+    for name in [name for name in sys.modules if name.endswith(".seraph-bridge")]:
+        sys.modules.pop(name)._worker.stop()
+
+
+@pytest.fixture
+def agent(installation, home):
+    installation.run("provider", "install")
+    return start("seraph-bridge", home)
+
+
+def test_a_turn_in_chinese(agent, installation):
+    prompt = agent.build_system_prompt()
+    assert "only through these tools" in prompt and "One entity per role" in prompt
+    assert agent.prefetch_all("你好") == ""
+
+    def turn(answer):
+        assert "#1 (0.50) Gitea跑在host-a上" in agent.prefetch_all("每晚备份的是哪个服务？")
+        agent.sync_all("每晚备份的是哪个服务？", answer)
+        assert agent.flush_pending(120)
+        return installation.query("SELECT retrieval_count FROM facts")
+
+    assert turn("我不清楚。") == [0, 0]
+    assert turn("是host-a上的那个。") == [1, 0]
+
+    agent.on_memory_write("add", "user", "用户不吃香菜")
+    assert call(agent, "search", query="香菜")["results"][0]["category"] == "user_pref"
+
+
+def test_it_replies_in_holographics_shapes_and_switches_back(home, tmp_path):
+    def exercise(manager, host):
+        first = call(manager, "add", content=f'"{host}" serves "Gitea" on port 3000', tags="git")
+        call(manager, "add", content=f'"{host}" serves "Gitea" on port 3300')
+        fact_id = first["fact_id"]
+        replies = [
+            first,
+            call(manager, "search", query=host),
+            call(manager, "probe", entity=host),
+            call(manager, "related", entity=host),
+            call(manager, "reason", entities=[host, "Gitea"]),
+            call(manager, "list"),
+            call(manager, "helpful", "fact_feedback", fact_id=fact_id),
+            call(manager, "update", fact_id=fact_id, trust_delta=0.1),
+            call(manager, "remove", fact_id=fact_id),
+            call(manager, "remove", fact_id=fact_id),
+            call(manager, "add"),
+        ]
+        manager.shutdown_all()
+        return replies
+
+    def covers(ours, theirs):
+        if isinstance(theirs, dict):
+            return all(key in ours and covers(ours[key], value) for key, value in theirs.items())
+        if isinstance(theirs, list):
+            return covers(ours[0], theirs[0])
+        return ours == theirs if isinstance(theirs, bool) else type(ours) is type(theirs)
+
+    theirs = exercise(start("holographic", home), "alpha")
+    installation = Installation(tmp_path / "ours", memory=None)
+    installation.run("provider", "install")
+    assert loader._get_active_memory_provider() == "seraph-bridge"
+    ours = exercise(start("seraph-bridge", home), "bravo")
+    assert [pair for pair in zip(ours, theirs, strict=True) if not covers(*pair)] == []
+
+    installation.run("provider", "uninstall")
+    assert loader._get_active_memory_provider() == "holographic"
+    back = start("holographic", home)
+    assert call(back, "search", query="Gitea")["count"] == 2
+    back.shutdown_all()
+
+
+def test_one_conversation_ending_leaves_the_others_turn_alone(agent, installation, home):
+    assert agent.prefetch_all("Where does Gitea run?")
+    start("seraph-bridge", home, "two").shutdown_all()
+    agent.sync_all("Where does Gitea run?", "On host-a.")
+    agent.shutdown_all()
+    assert installation.query("SELECT retrieval_count FROM facts") == [1, 0]
+
+
+def test_broken_settings_and_a_lost_worker_are_survived(agent, installation):
+    installation.config.write_text("memory: [")
+    assert str(installation.config) in call(agent, "list")["error"]
+    assert agent.prefetch_all("Gitea") == ""
+    installation.configure()
+    assert call(agent, "list")["count"] == 2
+
+    child = sys.modules[type(agent.providers[0]).__module__]._worker._child
+    child.kill()
+    child.wait()
+    assert "error" in call(agent, "add", content="\ud800")
+    assert call(agent, "list")["count"] == 2
+
+
+def test_the_plugin_needs_nothing_that_hermes_lacks(installation, home):
+    installation.run("provider", "install")
+    nodes = list(ast.walk(ast.parse((home / "plugins/seraph-bridge/__init__.py").read_text("utf-8"))))
+    modules = [node.module for node in nodes if isinstance(node, ast.ImportFrom)]
+    modules += [name.name for node in nodes if isinstance(node, ast.Import) for name in node.names]
+    assert set(modules) - sys.stdlib_module_names == {"agent.memory_provider"}
