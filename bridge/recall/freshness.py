@@ -12,6 +12,7 @@ from bridge.store import queue
 from bridge.store.queue import DERIVING, Work
 from bridge.store.sql import scalar
 
+_GLANCE = 0.05
 _AWAITED = (*DERIVING, Work.GUESS, Work.SCAN, Work.INDEX)
 _HOST_ADDED = """
     SELECT (SELECT max(entity_id) FROM entities)
@@ -26,6 +27,7 @@ class Freshness:
     def __init__(self, ctx: Context) -> None:
         self._ctx = ctx
         self._seen: bytes | None = None
+        self._gave_up = False
 
     @contextmanager
     def reading(self, patience: float | None = None) -> Iterator[Connection]:
@@ -33,6 +35,7 @@ class Freshness:
         with self._ctx.store.read() as db:
             edition = _edition(db)
             if edition and edition == self._seen and not _is_behind(db):
+                self._gave_up = False
                 yield db
                 return
         refresh.see_facts(self._ctx)
@@ -60,7 +63,8 @@ class Freshness:
     def _derive(self, patience: float | None, *, host_added: bool) -> None:
         update_index(self._ctx)
         stop = Event()
-        timer = Timer(patience or TIMEOUT_MAX, stop.set)
+        # One wait is enough: through a long backlog, later searches only lend it a hand.
+        timer = Timer(_GLANCE if patience and self._gave_up else patience or TIMEOUT_MAX, stop.set)
         timer.start()
         try:
             if host_added:
@@ -69,6 +73,7 @@ class Freshness:
             refresh.settle(self._ctx, publish=False, stop=stop)
         finally:
             timer.cancel()
+        self._gave_up = stop.is_set()
         update_index(self._ctx)
 
 

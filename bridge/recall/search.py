@@ -75,9 +75,9 @@ class _Search:
         return scoring.order(self.found, self.named, limit)
 
     def _is_question(self) -> bool:
-        """Bare names, or one word, ask for their own facts and not for their neighbours'."""
+        """Bare names, or a word or two, ask for their own facts and not for their neighbours'."""
         words = sum(bool(clue.exact) and clue.leads and not clue.is_name for clue in self.clues)
-        return bool(words or self.asked) if any(clue.is_name for clue in self.clues) else words > 1
+        return bool(words or self.asked) if any(clue.is_name for clue in self.clues) else words > 2
 
     def _load(self, ids: list[int]) -> list[Candidate]:
         if missing := set(ids) - self.loaded.keys():

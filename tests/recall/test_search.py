@@ -124,6 +124,14 @@ def test_moving_trust_does_not_make_the_next_search_compare_every_fact(memory, m
     assert memory.recall("Gitea")[0].fact.trust > 0.525
 
 
+def test_a_search_does_not_wait_for_a_long_derivation(memory, monkeypatch):
+    monkeypatch.setattr("bridge.memory._PATIENCE", 0.01)
+    monkeypatch.setattr("bridge.core.refresh.settle", lambda *_, stop, **__: stop.wait())
+    for text in ("Gitea runs on host-a.", "Redis runs on host-b."):
+        fact_id = memory.add(text).fact_id
+        assert ids(memory, text.split()[0]) == [fact_id]
+
+
 def test_an_alias_finds_facts_that_use_another_name(memory):
     teach(memory.ctx, "大白 is what we call tower-1.", {"tower-1": ("server", "大白")})
     other = teach(memory.ctx, "tower-1 has 64 GB.", {"tower-1": "server"})
