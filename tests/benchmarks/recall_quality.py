@@ -16,6 +16,7 @@ from tests.support.stores import SAMPLE, corpus, load_corpus, make_context
 DATA = Path(__file__).parent.parent / "data"
 SETS = {
     "homelab": (SAMPLE, DATA / "queries.jsonl"),
+    "homelab, more": (SAMPLE, DATA / "more-queries.jsonl"),
     "observatory": (DATA / "fresh-facts.jsonl", DATA / "fresh-queries.jsonl"),
     "bakery": (DATA / "bakery-facts.jsonl", DATA / "bakery-queries.jsonl"),
 }
