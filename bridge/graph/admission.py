@@ -13,6 +13,7 @@ from bridge.names import name_key
 from bridge.ontology import Ontology
 
 UNGROUNDED = "not in the text"
+_MOST_HEARSAY = 3
 _DOUBTS = (noise.GENERIC, noise.SNAKE_CASE, noise.PHRASE, noise.FILE, noise.PATH)
 
 
@@ -74,6 +75,7 @@ class Admission:
                 if name_key(form) not in found and "-" not in form and is_short_form(key, name_key(form)):
                     name, aliases, grounded = form, sorted([*aliases, name]), False
                     break
+        hearsay = {name_key(form) for form in candidate.forms} - {*found, key, name_key(name), ""}
         return Mention(
             f"{name} ({candidate.type})" if candidate.role_of else name,
             candidate.type,
@@ -81,6 +83,7 @@ class Admission:
             grounded or bool(candidate.role_of),
             "guessed" if candidate.guessed else "named",
             candidate.role_of,
+            () if candidate.known or candidate.shaped else tuple(sorted(hearsay)[:_MOST_HEARSAY]),
         )
 
     def _is_alias(self, form: str, candidate: Candidate) -> bool:
@@ -89,7 +92,11 @@ class Admission:
             return False
         if product := ontology.well_known(form, candidate.type):
             return product[0] == candidate.name
-        if self._candidates.owner(key) not in (None, candidate) or noise.refusal(form, ontology):
+        # Initials may spell a common word, as DO does for DigitalOcean.
+        initials = form.isupper() and form in self._wording.written(key) and is_short_form(key, candidate.key)
+        if noise.refusal(form, ontology) not in (None, initials and noise.GENERIC):
+            return False
+        if self._candidates.owner(key) not in (None, candidate):
             return False
         if candidate.shaped or shape_type(form, ontology) or ("/" in key) != ("/" in candidate.key):
             return False

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 
 from msgspec import Struct
 
-from bridge.graph.likeness import is_short_form
+from bridge.graph.likeness import are_siblings, is_short_form
 from bridge.graph.model import PASSIVE, Mention
 from bridge.names import name_key
 from bridge.ontology import Ontology
@@ -132,8 +132,14 @@ def _by_name(spellings: list[Spelling], ruled: set[str]) -> dict[str, Group]:
 
 
 def _is_same_thing(short: Group, long: Group, together: Together, ontology: Ontology) -> bool:
-    """One reading's word is not enough to join two names that are each in use; they must also look alike."""
-    if not any(is_short_form(short.anchor, key) for key in long.forms):
+    """One reading's word is not enough to join two names that are each in use.
+
+    They must also look alike, or each be given as the other's alias.
+    """
+    hearsay = {key for spelling in short.own for key in spelling.mention.hearsay}
+    if not any(is_short_form(short.anchor, key) or key in hearsay for key in long.forms):
+        return False
+    if any(are_siblings(short.anchor, key) for key in long.forms):
         return False
     types = short.voted_type(), long.voted_type()
     if len({ontology.type_named(name).family for name in types if name}) > 1:

@@ -109,10 +109,10 @@ def _with(evidence: Evidence, mentions: Iterable[Mention], claims: Iterable[Clai
 
 
 def _in_curated_form(mention: Mention, folded: str, curated: Curated) -> Mention:
-    """A model's `PostgreSQL` for the text's `Postgres` must not double a curated `Postgres`."""
+    """A model's `PostgreSQL` for the text's `Postgres` must not take a fact from a curated `Postgres`."""
     for alias in mention.aliases:
         key = name_key(mention.name)
-        if curated(name_key(alias)) and not curated(key) and not mention.role_of and not occurs(key, folded):
+        if curated(name_key(alias)) and not mention.role_of and not occurs(key, folded):
             others = tuple(other for other in mention.aliases if other != alias)
             return replace(mention, name=alias, aliases=others, grounded=True)
     return mention
@@ -147,7 +147,8 @@ def _as_written(relation: str, ontology: Ontology) -> tuple[str, bool]:
 
 
 def _known_type(key: str, curated: Curated, ontology: Ontology) -> str:
-    known = curated(key)
+    """The type of a name that looks like junk is no reason to turn its relation round."""
+    known = None if gate.refusal(key, ontology) else curated(key)
     return (known.type if known else "") or shape_type(key, ontology) or ""
 
 

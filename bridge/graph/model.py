@@ -66,6 +66,8 @@ class Mention(Struct, frozen=True, omit_defaults=True):
     standing: Standing = "named"
     role_of: str = ""
     """The bare name, when this is a second role such as `lumo (repo)`."""
+    hearsay: tuple[str, ...] = ()
+    """The keys of aliases that the text lacks. They count only where another reading returns the claim."""
     fact: str = ""
     """Its fact's uid, only when a split has to tell that fact's mentions from the others."""
 

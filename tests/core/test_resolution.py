@@ -39,6 +39,14 @@ def test_an_alias_does_not_take_another_entitys_name(ctx):
     assert edges_of(ctx) == {("quill", "runs_on", "fir"), ("Inkwell", "runs_on", "elm")}
 
 
+def test_two_names_that_readings_give_as_each_others_alias_are_one(ctx):
+    teach(ctx, "quill runs on fir.", *runs("quill", "fir", "Inkwell"))
+    teach(ctx, "Inkwell runs on oak.", *runs("Inkwell", "oak"))
+    assert entities(ctx).keys() >= {"quill", "Inkwell"}
+    teach(ctx, "quill runs on elm.", *runs("Inkwell", "elm", "quill"))
+    assert {source for source, _, _ in edges_of(ctx)} == {"Inkwell"}
+
+
 def test_a_name_that_no_fact_contains_gives_way_to_the_texts(ctx):
     teach(ctx, "青鸟 runs on fir.", *runs("Bluebird", "fir", "青鸟"))
     assert edges_of(ctx) == {("青鸟", "runs_on", "fir")}

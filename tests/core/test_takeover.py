@@ -131,6 +131,24 @@ def test_case_duplicates_merge_and_curation_is_kept(home, host):
     assert (shown["name"], shown["description"]) == ("élan", "The first server.")
 
 
+def test_curated_twins_keep_their_own_facts_and_edges_until_someone_merges_them(home, host, model):
+    model.reader = lambda text: {"entities": [{"name": "PostgreSQL", "type": "service"}], "relations": []}
+    for name, kind in {"Postgres": "service", "PostgreSQL": "service", "birch": "server"}.items():
+        host.entity(name, kind)
+    fact = host.fact("Postgres is on birch.", "Postgres", "birch")
+    host.relate("Postgres", "runs_on", "birch", fact)
+    home.run("sync")
+    assert host.relations() == {("Postgres", "runs_on", "birch")}
+
+
+def test_the_type_of_junk_does_not_turn_a_relation_round(home, host):
+    host.entity("MX", "resource")
+    host.entity("mail.example.org", "domain")
+    host.relate("MX", "points_to", "mail.example.org")
+    home.run("sync")
+    assert host.relations() == {("MX", "resolves_to", "mail.example.org")}
+
+
 def test_nothing_is_set_aside_because_the_model_failed_and_no_address_ever(home, host, model):
     host.fact("quince is by the window.", "quince", "window")
     host.entity("198.51.100.7")

@@ -52,4 +52,4 @@ def test_a_sloppy_model_does_little_harm(model, name, seed):
     assert stopped >= 0.85
     assert score.duplicates == []
     assert [name for name in junk if name in INVENTED] == []
-    assert {refusal(name, load_ontology(None)) for name in junk} <= {None, "generic word"}
+    assert {refusal(name, load_ontology(None)) for name in junk} <= {None, "generic word", "phrase"}

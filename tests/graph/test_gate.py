@@ -98,6 +98,12 @@ def test_a_hosts_name_used_as_an_ordinary_word_is_not_the_host():
     assert names(weigh("sage rebooted at night.", {"sage": "server"})) == {"sage": "server"}
 
 
+def test_initials_that_spell_a_common_word_are_an_alias_only_in_capitals():
+    vendor = {"Deep Orbit": ("company", "DO")}
+    assert names(weigh("DO raised its prices.", vendor)) == {"Deep Orbit": "company"}
+    assert names(weigh("They do raise prices.", vendor)) == {}
+
+
 def test_a_series_member_is_nobodys_alias():
     found = weigh(
         "node1 and node2; frps and frpc.", {"node1": ("server", "node2"), "frps": ("service", "frpc")}
