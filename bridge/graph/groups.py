@@ -96,10 +96,18 @@ def gather(
             groups[alias_key] = claimant
             claimant.forms[alias_key] = min(alias for _, _, alias in curated or offered)
         elif not holder.curated and (curated or _is_same_thing(holder, claimant, together, ontology)):
-            claimant.own += holder.own
-            claimant.forms |= holder.forms
-            groups |= dict.fromkeys(holder.forms, claimant)
+            _join(holder, claimant, groups)
+        elif not (claimant.curated or claimant.anchor in apart) and _is_same_thing(
+            claimant, holder, together, ontology
+        ):
+            _join(claimant, holder, groups)  # the reading gave the full name as the alias
     return groups
+
+
+def _join(short: Group, long: Group, groups: dict[str, Group]) -> None:
+    long.own += short.own
+    long.forms |= short.forms
+    groups |= dict.fromkeys(short.forms, long)
 
 
 def _by_name(spellings: list[Spelling], ruled: set[str]) -> dict[str, Group]:

@@ -70,6 +70,12 @@ def test_members_of_a_series_are_not_taken_for_duplicates(home, names):
     assert asked(home, "--kind", "duplicate") == []
 
 
+def test_a_nickname_that_only_one_reading_ties_to_a_name_is_asked_about(home):
+    teach(home.context(), "Ada Quill owns fir.", {"Ada Quill": "person"}, [("Ada Quill", "owns", "fir")])
+    teach(home.context(), "Skipper owns elm.", {"Skipper": ("person", "Ada Quill")})
+    assert [q["entities"] for q in asked(home, "--kind", "duplicate")] == [["Skipper", "Ada Quill"]]
+
+
 def test_curated_twins_are_asked_about(home):
     with Host(home.store) as host:
         for name in ("Postgres", "PostgreSQL"):

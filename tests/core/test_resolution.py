@@ -47,6 +47,12 @@ def test_two_names_that_readings_give_as_each_others_alias_are_one(ctx):
     assert {source for source, _, _ in edges_of(ctx)} == {"Inkwell"}
 
 
+def test_a_short_form_given_as_the_name_joins_its_full_name(ctx):
+    teach(ctx, "Pixel Board runs on fir.", *runs("Pixel Board", "fir"))
+    teach(ctx, "pixel (Pixel Board) runs on elm.", *runs("pixel", "elm", "Pixel Board"))
+    assert {source for source, _, _ in edges_of(ctx)} == {"Pixel Board"}
+
+
 def test_a_name_that_no_fact_contains_gives_way_to_the_texts(ctx):
     teach(ctx, "青鸟 runs on fir.", *runs("Bluebird", "fir", "青鸟"))
     assert edges_of(ctx) == {("青鸟", "runs_on", "fir")}

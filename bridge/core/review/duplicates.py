@@ -95,7 +95,12 @@ def _aliased(scope: Scope) -> Iterator[Pair]:
         SELECT s.entity, k.entity FROM bridge_spellings s
         CROSS JOIN bridge_spelling_keys USING (spelling_id) CROSS JOIN bridge_keys k USING (key)
         WHERE instr(mention, '"aliases"') AND k.entity != s.entity AND {about}"""
-    return ((one, other, scope.say("alias")) for one, other in scope.rows(query, "s.entity"))
+    hearsay = """
+        SELECT s.entity, k.entity FROM bridge_spellings s
+        CROSS JOIN json_each(mention, '$.hearsay') CROSS JOIN bridge_keys k ON k.key = value
+        WHERE instr(mention, '"hearsay"') AND k.entity != s.entity AND {about}"""
+    pairs = scope.rows(query, "s.entity") + scope.rows(hearsay, "s.entity")
+    return ((one, other, scope.say("alias")) for one, other in pairs)
 
 
 def _sharing(scope: Scope) -> Iterator[Pair]:
