@@ -1,7 +1,8 @@
 # What the mirror draws. See docs/trilium.md.
 
 # One map each, under Map. A view holds the current edges of these relations and the entities at their ends.
-# `from` keeps only the edges that start at these types. Each hub in principles.yaml gets a map as well.
+# `from` keeps only the edges that start at these types; `also` adds relations for one type alone.
+# Each hub in principles.yaml gets a map as well.
 views:
   infrastructure:
     title: {en: Infrastructure, zh: 基础设施}
@@ -12,6 +13,7 @@ views:
     title: {en: Domains and routing, zh: 域名与路由}
     icon: bx bx-globe
     relations: [resolves_to, served_at, proxies_to]
+    also: {domain: [managed_by, hosted_by]}
   projects:
     title: {en: Projects and code, zh: 项目与代码}
     icon: bx bx-bulb
@@ -21,6 +23,9 @@ views:
     title: {en: Backups and storage, zh: 备份与存储}
     icon: bx bx-archive
     relations: [backs_up_to, stores_in]
+
+# An entity with this many neighbours, unless it has a portrait, is left off the other notes' own maps.
+crossroads: 10
 
 # The rows that open a note, by type or family. A path is one or two relations; `<` follows one backwards.
 # A row with `always` is shown even when empty, because the gap is worth knowing about.
@@ -32,6 +37,12 @@ portraits:
         title: {en: Addresses, zh: 地址}
         paths: [[has_ip]]
         always: true
+      system:
+        title: {en: System, zh: 系统}
+        paths: [[runs_os]]
+      provider:
+        title: {en: Provider, zh: 服务商}
+        paths: [[hosted_by]]
       running:
         title: {en: Runs here, zh: 运行着}
         paths: [[<runs_on], [<part_of]]

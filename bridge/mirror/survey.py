@@ -37,6 +37,9 @@ def glance(run: Run, validator: Validator) -> bool:
         return True
     if not run.generation.agrees(findings.root):
         return False
+    for note_id in _being_written(run, findings.differing):
+        del findings.differing[note_id]
+        validator.tag = ""
     _respond(run, findings)
     return True
 
@@ -118,6 +121,14 @@ def _respond(run: Run, findings: Findings) -> None:
     _acknowledge(run, [(r, notes[r.id]) for r in records if r.id not in (made if is_burst else honoured)])
     if answer:
         board.post(store, burst="")
+
+
+def _being_written(run: Run, notes: dict[str, Note]) -> list[str]:
+    """A body that someone has unlocked is not rewritten under their hands."""
+    recent = [note for note in notes.values() if 0 <= note.age < run.layout.settings.note_settle_seconds]
+    with run.ctx.store.read() as db:
+        known = ledger.records(db, (note.id for note in recent))
+    return [note.id for note in recent if note.id in known and not known[note.id].wrote(note.blob_id)]
 
 
 def _being_retitled(run: Run, notes: dict[str, Note], known: dict[str, Record]) -> list[str]:

@@ -36,6 +36,19 @@ def test_an_edited_body_is_kept_as_a_child_before_it_is_rewritten(lab):
     assert not lab.hands.note(lab.hands.note(note).children[0]).has_label("readOnly")
 
 
+def test_a_body_is_left_alone_while_it_is_being_written(stand_in, tmp_path):
+    with staged(tmp_path, stand_in.settings | {"note_settle_seconds": 30}) as scene:
+        scene.furnish()
+        scene.cycle()
+        note = scene.entity("atlas")
+        scene.hands.set_content(note, "<p>The fan</p>")
+        scene.cycle()
+        assert scene.text(note) == "The fan"
+        stand_in.tree.notes[note].modified = "2020-01-01 00:00:00.000Z"
+        scene.cycle()
+        assert [scene.text(child) for child in scene.hands.note(note).children] == ["The fan"]
+
+
 @pytest.mark.parametrize("victim", ["entity", "fact", "type:server", "facts", "root"])
 def test_a_deleted_note_comes_back_and_its_lost_relations_decide_nothing(lab, victim):
     edges = lab.edges()

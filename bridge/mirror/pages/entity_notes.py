@@ -9,7 +9,7 @@ from msgspec.json import decode
 from bridge.core.impact import impact
 from bridge.graph.model import Entity
 from bridge.mirror.pages import markup
-from bridge.mirror.pages.layout import READ_ONLY, Layout, Row
+from bridge.mirror.pages.layout import PASSED_BY, READ_ONLY, Layout, Row
 from bridge.mirror.pages.maps import view_mark
 from bridge.mirror.pages.markup import joined, link, quiet, section, tag
 from bridge.mirror.pages.ties import Tie, follow, ties_of
@@ -55,10 +55,16 @@ class _Page:
             "", [self._profile(), self._connections(), self._impact(), self._history(), self._facts()]
         )
         edges = [(tie.step, f"entity:{tie.uid}") for tie in self._ties if tie.current and not tie.backward]
-        labels = [label(ENTITY, self._views()), READ_ONLY]
+        labels = [label(ENTITY, self._views()), READ_ONLY, *([PASSED_BY] if self._is_crossroads() else [])]
         return self._layout.note(
             f"entity:{entity.uid}", f"type:{entity.type}", entity.name, body, labels, relations=edges
         )
+
+    def _is_crossroads(self) -> bool:
+        """A note's own map reaches three relations far, which through one of these is most of the graph."""
+        neighbours = {tie.uid for tie in self._ties if tie.current}
+        is_busy = len(neighbours) >= self._layout.maps.crossroads
+        return is_busy and self._layout.portrait(self._entity.type) is None
 
     def _views(self) -> str:
         own = self._entity.type
@@ -73,8 +79,13 @@ class _Page:
         remarks = [words.type(entity.type)]
         if entity.aliases:
             remarks.append(words("aliases", names=words("comma").join(entity.aliases)))
+        heading = tag("p", quiet(" · ".join(remarks)))
+        # Without a written profile, the description would only spell out the table below it.
+        written = "SELECT text FROM bridge_profiles WHERE entity = ?"
+        if not (entity.pinned or scalar(self._db, written, entity.uid)):
+            return heading
         text = profiles.description(self._db, entity, self._layout.ontology, words.language)
-        return tag("p", quiet(" · ".join(remarks))) + markup.paragraph(text)
+        return heading + markup.paragraph(text)
 
     def _connections(self) -> Markup:
         words, steps, rows = self._words, set(self._current), []
@@ -107,14 +118,16 @@ class _Page:
         if portrait is None or not portrait.impact:
             return Markup()
         broken = impact(self._db, self._layout.ontology, self._entity.uid, NAMES_SHOWN * 2 + 1)
-        entities = views.entities(self._db, [each.uid for each in broken])
+        # That its own address goes with it is no news.
+        addresses = {tie.uid for tie in self._current.get("has_ip", ())}
+        entities = views.entities(self._db, [each.uid for each in broken if each.uid not in addresses])
         rows = []
         for key, is_direct in (("impact_direct", True), ("impact_indirect", False)):
             hit = [entities[b.uid] for b in broken if b.uid in entities and (len(b.chain) == 1) == is_direct]
             names = [self._name(each.uid, each.name) for each in sorted(hit, key=lambda each: each.name)]
             if names:
                 rows.append((self._words(key), self._list(names, len(names))))
-        if len(broken) > NAMES_SHOWN * 2:
+        if rows and len(broken) > NAMES_SHOWN * 2:
             rows[-1] = (rows[-1][0], rows[-1][1] + " …")
         return section(self._words("impact"), markup.table(rows)) if rows else Markup()
 

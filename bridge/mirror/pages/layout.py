@@ -1,6 +1,7 @@
 """What every generated note is made with: ids, words, the ontology and mappings/maps.yaml."""
 
 from collections.abc import Iterable, Sequence
+from itertools import chain
 from typing import Annotated
 
 from msgspec import Meta, Struct, field
@@ -23,6 +24,9 @@ READ_ONLY = label("readOnly")
 IGNORED = label("memoryIgnore", inheritable=True)
 """Keeps Seraph's script, and our own inbox, from reading mirrored text back in."""
 
+PASSED_BY = label("excludeFromNoteMap")
+"""Keeps an entity off its neighbours' own maps. On a map's search, it makes Trilium draw them all the same."""
+
 Path = Annotated[tuple[str, ...], Meta(min_length=1, max_length=2)]
 
 
@@ -30,10 +34,16 @@ class View(Entry, frozen=True):
     title: Phrase
     relations: Annotated[tuple[str, ...], Meta(min_length=1)]
     sources: tuple[str, ...] = field(name="from", default=())
+    also: dict[str, tuple[str, ...]] = field(default_factory=dict)
     icon: str = "bx bx-network-chart"
 
+    @property
+    def drawn(self) -> list[str]:
+        return list(dict.fromkeys(chain(self.relations, *self.also.values())))
+
     def shows(self, source_type: str, name: str) -> bool:
-        return name in self.relations and (not self.sources or source_type in self.sources)
+        is_main = name in self.relations and (not self.sources or source_type in self.sources)
+        return is_main or name in self.also.get(source_type, ())
 
 
 class Row(Entry, frozen=True):
@@ -48,6 +58,7 @@ class Portrait(Entry, frozen=True):
 
 
 class Maps(Struct, frozen=True, forbid_unknown_fields=True):
+    crossroads: Annotated[int, Meta(ge=2)]
     views: dict[Identifier, View] = {}
     portraits: dict[str, Portrait] = {}
 
@@ -106,7 +117,7 @@ def alias(caption: str) -> str:
 def _load_maps(ontology: Ontology) -> Maps:
     maps = load_mapping("maps", Maps, ontology.folder)
     for name, view in maps.views.items():
-        for word in view.relations:
+        for word in view.drawn:
             if ontology.normalise_relation(word) != (word, False):
                 path = files.files_of("maps", ontology.folder)[-1]
                 raise SettingsError(f"{path}: {name} draws `{word}`; use a name from relations.yaml.")

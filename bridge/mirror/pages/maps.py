@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from sqlite3 import Connection
 
 from bridge.mirror.pages.frame import place
-from bridge.mirror.pages.layout import IGNORED, READ_ONLY, Layout, part
+from bridge.mirror.pages.layout import IGNORED, PASSED_BY, READ_ONLY, Layout, part
 from bridge.mirror.shapes import ENTITY, Attr, Wanted, label
 from bridge.store import views
 from bridge.store.sql import column
@@ -26,9 +26,7 @@ def fixed(layout: Layout) -> list[Wanted]:
         layout, "map", words("map"), f"#{ENTITY}", part("bx bxs-network-chart", IGNORED), place("map")
     )
     for index, (name, view) in enumerate(layout.maps.views.items()):
-        labels = part(
-            view.icon, *(label("mapIncludeRelation", each) for each in dict.fromkeys(view.relations))
-        )
+        labels = part(view.icon, *(label("mapIncludeRelation", each) for each in view.drawn))
         query = f"#{ENTITY} *=* '{view_mark(name)}'"
         notes += _map(layout, f"view:{name}", view.title.text(layout.language), query, labels, index + 1)
     return notes
@@ -58,7 +56,7 @@ def _map(
         source,
         "sources",
         layout.words("search", name=title),
-        labels=part("bx bx-search", label("searchString", query)),
+        labels=part("bx bx-search", label("searchString", query), PASSED_BY),
         relations=[("ancestor", "root")],
         type="search",
     )

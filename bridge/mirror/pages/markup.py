@@ -55,8 +55,8 @@ def paragraph(text: str) -> Markup:
 
 
 def quiet(*parts: str) -> Markup:
-    """Small and grey, in a shade that reads on light and dark alike."""
-    return Markup(f'<span class="text-small" style="color:#8a8f98">{"".join(map(escape, parts))}</span>')
+    """Small and faint on any theme. With a colour, Trilium would list the text among the highlights."""
+    return Markup(f'<span class="text-small" style="opacity:0.7">{"".join(map(escape, parts))}</span>')
 
 
 def link(note_id: str, text: str) -> Markup:
@@ -74,8 +74,8 @@ def section(heading: str, body: str) -> Markup:
 
 
 def table(rows: Iterable[tuple[str, str]]) -> Markup:
-    cell = Markup('<tr><th style="text-align:left;white-space:nowrap;width:1%">{}</th><td>{}</td></tr>')
-    body = joined("", (cell.format(*row) for row in rows))
+    cell = Markup('<tr><th style="text-align:left;width:24%">{}</th><td>{}</td></tr>')
+    body = joined("", (cell.format(head[:1].upper() + head[1:], value) for head, value in rows))
     return Markup(
         '<figure class="table" style="width:100%"><table><tbody>{}</tbody></table></figure>'
     ).format(body)

@@ -11,11 +11,13 @@ from bridge.mirror.pages import markup
 from bridge.mirror.pages.frame import OFF_MAPS, place
 from bridge.mirror.pages.layout import IGNORED, READ_ONLY, Layout, checkbox, part
 from bridge.mirror.pages.markup import BREAK, joined, link, quiet, tag
+from bridge.mirror.pages.review_notes import question_key
 from bridge.mirror.shapes import APPLY_EDITS, DISCARD_EDITS, RESYNC, Wanted
 from bridge.store import views
 from bridge.store.secrets import mask_known
 
 LINES_SHOWN = 20
+QUESTIONS_SHOWN = 3
 
 
 def resync_note(db: Connection, layout: Layout) -> Wanted:
@@ -79,7 +81,9 @@ def _figures(db: Connection, layout: Layout, state: Board) -> list[tuple[str, st
         "usage", model=dashboard.model, calls=f"{dashboard.calls:,}", tokens=f"{dashboard.tokens:,}"
     )
     rows["model"] = usage if dashboard.model else words("no_model")
-    questions = [link(layout.ids.note("review"), ask.text) for ask in state.questions]
+    questions = [link(layout.ids.note(question_key(ask)), ask.text) for ask in state.questions]
+    if (rest := len(questions) - QUESTIONS_SHOWN) > 0:
+        questions[QUESTIONS_SHOWN:] = [link(layout.ids.note("review"), words("more", count=rest))]
     rows["open_questions"] = joined(BREAK, questions) or "0"
     return [(words(key), value) for key, value in rows.items()]
 

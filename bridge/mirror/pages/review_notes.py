@@ -42,7 +42,7 @@ def open_questions(db: Connection, layout: Layout) -> tuple[Ask, ...]:
             text = words("same_thing", name=name, other=other)
             asks.append(Ask(question_id, text, pair, (), (), ((words.rulings(merge), merge),)))
     for question in review.questions(db, layout.ontology, layout.language):
-        answers = tuple((answer.label, answer.rulings) for answer in question.answers)
+        answers = tuple((words.rulings(answer.rulings), answer.rulings) for answer in question.answers)
         asks.append(
             Ask(question.id, question.text, question.entities, question.facts, question.evidence, answers)
         )
@@ -78,7 +78,7 @@ def _question(db: Connection, layout: Layout, ask: Ask) -> Wanted:
     boxes = [checkbox(name, caption) for name, (caption, _) in zip(ANSWERS, ask.answers, strict=False)]
     inbox = link(layout.ids.inbox, words("inbox"))
     how = words("answer_by_tick") if boxes else words.html("answer_by_fact", inbox=inbox)
-    body = tag("p", tag("strong", ask.text)) + tag("p", quiet(how))
+    body = tag("p", ask.text) + tag("p", quiet(how))
     if names := _names(db, layout, ask):
         body += markup.table([(words("about"), names)])
     evidence = quotes(db, layout, ask.facts[:FACTS_SHOWN]) if ask.facts else markup.bullets(ask.evidence)
