@@ -17,9 +17,18 @@ _CLEAR_MAJORITY = 0.55
 def see_facts(ctx: Context, stop: Event | None = None) -> None:
     """Notice added, edited and removed facts, and nothing else."""
     if _compare(ctx, Work.SEE_FACT, changes.facts):
-        engine.drain(ctx.store, list(FACT_STEPS), FACT_STEPS, {}, stop)
-        with ctx.store.session() as db:
-            _note_language(db)
+        _take_in_facts(ctx, stop)
+
+
+def glance(ctx: Context) -> None:
+    """Notice only the facts and entities that were added, without comparing the rest."""
+    with ctx.store.session() as db:
+        facts = changes.appended(db, "facts", "fact_id", "bridge_facts")
+        engine.push_in_turns(db, Work.SEE_FACT, facts)
+        entities = changes.appended(db, "entities", "entity_id", "bridge_seen_entities")
+        engine.push_in_turns(db, Work.SEE_ENTITY, entities)
+    if facts:
+        _take_in_facts(ctx, None)
 
 
 def notice(ctx: Context, *, full: bool = False, stop: Event | None = None) -> None:
@@ -65,6 +74,12 @@ def catch_up(ctx: Context) -> None:
 def is_settled(db: Connection) -> bool:
     """False while the graph is half derived."""
     return queue.first_owed(db, DERIVING) is None
+
+
+def _take_in_facts(ctx: Context, stop: Event | None) -> None:
+    engine.drain(ctx.store, list(FACT_STEPS), FACT_STEPS, {}, stop)
+    with ctx.store.session() as db:
+        _note_language(db)
 
 
 def _compare(ctx: Context, work: Work, find: Callable[[Connection], list[int]]) -> bool:

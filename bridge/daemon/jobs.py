@@ -22,6 +22,8 @@ from bridge.store.database import Stamp
 log = logging.getLogger(__name__)
 
 _FOLLOWERS = ("derive", "index", "read", "describe", "mirror")
+_COMPARING_SHARE = 0.02
+_LONGEST_REST_SECONDS = 30
 
 
 class Jobs(ExitStack):
@@ -35,6 +37,7 @@ class Jobs(ExitStack):
         self._clock = clock
         self._extractor = Extractor(ctx, clock=clock)
         self._stamp: Stamp | None = None
+        self._compare_at = 0.0
         self._reported = monitor.health.by_part()
 
         settings, timing = ctx.settings, ctx.settings.daemon
@@ -83,7 +86,15 @@ class Jobs(ExitStack):
             self._wake("derive", "mirror", "heartbeat")
 
     def _collect(self) -> None:
-        refresh.notice(self._ctx)
+        """Our own writes wake this too, so in a large store most rounds only look for added rows."""
+        if self._clock() < self._compare_at:
+            refresh.glance(self._ctx)
+            self.stages["collect"].again_at = self._compare_at
+        else:
+            started = time.thread_time()
+            refresh.notice(self._ctx, stop=self.stop)
+            rest = min((time.thread_time() - started) / _COMPARING_SHARE, _LONGEST_REST_SECONDS)
+            self._compare_at = self._clock() + rest
         self._wake(*_FOLLOWERS)
 
     def _derive(self) -> None:

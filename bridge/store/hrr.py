@@ -1,9 +1,9 @@
 """Holographic reduced representations, as the host computes them: vectors of angles."""
 
-import hashlib
 import math
 from collections.abc import Iterable, Sequence
 from functools import cache, lru_cache
+from hashlib import sha256
 
 import numpy as np
 from numpy.typing import NDArray
@@ -20,7 +20,7 @@ _PUNCTUATION = ".,!?;:\"'()[]{}"
 @lru_cache(maxsize=1024)
 def _steps(word: str, dim: int) -> NDArray[np.uint16]:
     prefix = word.encode(errors="replace") + b":"
-    digests = b"".join([hashlib.sha256(prefix + counter).digest() for counter in _counters(dim)])
+    digests = b"".join([sha256(prefix + counter).digest() for counter in _counters(dim)])
     return np.frombuffer(digests, dtype="<u2")[:dim]
 
 
@@ -37,8 +37,7 @@ def _circle() -> NDArray[np.complex128]:
 
 def _angles(total: NDArray[np.complex128]) -> Vector:
     angles: Vector = np.angle(total)
-    angles[angles < 0] += math.tau
-    return angles
+    return angles + math.tau * (angles < 0)
 
 
 def atom(word: str, dim: int) -> Vector:
@@ -62,11 +61,15 @@ def similarity(first: Vector, second: Vector) -> float:
 
 
 def text_vector(text: str, dim: int) -> Vector:
+    return _angles(_text_total(text, dim))
+
+
+def _text_total(text: str, dim: int) -> NDArray[np.complex128]:
     words = [word for token in text.lower().split() if (word := token.strip(_PUNCTUATION))]
     total = np.zeros(dim, dtype=np.complex128)
     for word in words or ["__hrr_empty__"]:
         total += _circle().take(_steps(word, dim))
-    return _angles(total)
+    return total
 
 
 def entity_key(name: str, dim: int) -> Vector:
@@ -79,7 +82,11 @@ def _key_steps(name: str, dim: int) -> NDArray[np.uint16]:
 
 
 def fact_vector(content: str, names: Iterable[str], dim: int) -> Vector:
-    total = np.exp(1j * (text_vector(content, dim) + atom("__hrr_role_content__", dim)))
+    # Binding is multiplying on the unit circle, which spares a round trip through angles.
+    text = _text_total(content, dim)
+    text[text == 0] = 1
+    total = text * (1 / np.sqrt(text.real**2 + text.imag**2))
+    total *= _circle().take(_steps("__hrr_role_content__", dim))
     for name in names:
         total += _circle().take(_key_steps(name, dim))
     return _angles(total)

@@ -2,7 +2,7 @@
 
 from functools import partial
 from sqlite3 import Connection
-from threading import Event
+from threading import Event, Lock
 
 from bridge import redact
 from bridge.config import Language
@@ -22,6 +22,9 @@ from bridge.store.publish.entities import publish_entity
 from bridge.store.publish.ties import publish_fact
 from bridge.store.queue import DERIVING, GUESSING, PUBLISHING, Work
 from bridge.store.sql import column, get_meta, set_meta
+
+_VECTOR_TURN = Lock()
+"""Vectors are computed outside any transaction, so two threads would both compute the same batch."""
 
 _SOURCES = f"""SELECT fact_id FROM bridge_facts WHERE state != 'waiting' UNION ALL
                SELECT entity_id + {Source.CURATED_ENTITY.id(0)} FROM bridge_curation UNION ALL
@@ -110,4 +113,5 @@ def _follow_rules(db: Connection, ontology: Ontology, language: Language) -> Non
 def _write_vectors(db: Connection, dim: int) -> None:
     from bridge.store import vectors  # numpy is slow to import
 
-    vectors.write_batch(db, dim)
+    with _VECTOR_TURN:
+        vectors.write_batch(db, dim)
