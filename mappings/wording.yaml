@@ -26,8 +26,12 @@ root_reject: {en: "Junk or a duplicate: tick “Not an entity”, or fill in “
 root_undo: {en: "Take any of it back under {decisions}.", zh: "以上操作都可以在{decisions}里撤销。"}
 root_own: {en: "The notes are generated, so put your own words in a child note.", zh: 笔记正文是自动生成的，自己的内容请写在子笔记里。}
 inbox_text:
-  en: Notes that you make under this one become facts, shortly after you stop typing. They are never changed. So do notes anywhere else that have the label memory.
-  zh: 在这里新建的子笔记，停止输入片刻后就会成为事实，笔记本身不会被改动。其他位置带有 memory 标签的笔记也一样。
+  en: "Notes that you make under this one become facts shortly after you stop typing, and so do notes with the label #memory anywhere else. Your notes are never changed."
+  zh: 在这里新建的子笔记，停止输入片刻后就会成为事实，笔记本身不会被改动。其他位置带有“#memory”标签的笔记也一样。
+facts_text:
+  en: One note for each fact, by month. Tick Helpful or Unhelpful on one to move its trust.
+  zh: 每条事实一条笔记，按月存放。在事实上勾选“有用”或“没用”，即可调整它的可信度。
+sources_text: {en: Each map draws the results of one of these saved searches., zh: 每张图谱画的是这里某个已保存搜索的结果。}
 archive_text:
   en: These have left the memory. They are kept because you added to them, cloned them or linked to them, and are yours to delete.
   zh: 这些内容已不在记忆中。因为你补充、克隆或链接过它们，所以保留在此，可以随意删除。
@@ -71,7 +75,7 @@ resync_now: {en: Resync now, zh: 立即重新同步}
 resync_text:
   en: Tick the box to compare every note with the memory and repair what is missing or damaged.
   zh: 勾选上方的方框，即可逐条核对笔记，修复缺失或损坏的内容。
-last_change: {en: Last cycle with changes, zh: 最近一次更新}
+last_change: {en: Last change, zh: 最近一次更新}
 changes: {en: "{at}: {created} created, {updated} updated, {retired} retired", zh: "{at}：新建 {created}，更新 {updated}，移除 {retired}"}
 last_resync: {en: Last resync, zh: 最近一次重新同步}
 resync_clean: {en: "{at}: everything was in order", zh: "{at}：一切正常"}

@@ -9,7 +9,7 @@ from bridge.mirror.apply import edited_body, look
 from bridge.mirror.edits import is_added_to, observed
 from bridge.mirror.ids import Ids, subject
 from bridge.mirror.pages import markup
-from bridge.mirror.pages.layout import Layout
+from bridge.mirror.pages.layout import READ_ONLY, Layout
 from bridge.mirror.pages.markup import link, tag
 from bridge.mirror.pages.ties import portraits_near
 from bridge.mirror.plan import Change, is_braked, is_ours, steps_to
@@ -120,5 +120,6 @@ def _keepsake(db: Connection, layout: Layout, record: Record, note: Note) -> Wan
     successor = views.entity_named(db, note.title) if kind == "entity" else None
     if successor and not successor.provisional:
         body += tag("p", words.html("successor", name=link(layout.ids.entity(successor.uid), successor.name)))
-    wanted = layout.note(record.key, "archive", words("removed_fact") if kind == "fact" else note.title, body)
+    title = words("removed_fact") if kind == "fact" else note.title
+    wanted = layout.note(record.key, "archive", title, body, [READ_ONLY])
     return Wanted(record.key, note.id, wanted.shape, wanted.content)

@@ -9,6 +9,7 @@ from bridge.mirror.shapes import HELPFUL, MERGE_INTO, MIRROR, PART, REJECT, UNHE
 
 _ORDER = ("map", "resync", "inbox", "review", "types", "facts", "archive")
 _LIST = label("viewType", "list")
+NO_LIST = label("hideChildrenOverview")
 _NO_BOXES = label("hidePromotedAttributes")
 OFF_MAPS = label("excludeFromNoteMap", inheritable=True)
 
@@ -29,7 +30,7 @@ def root(layout: Layout) -> Wanted:
     body = tag("p", words.html("root_text", **links)) + markup.section(
         words("root_heading"), markup.bullets(tips)
     )
-    labels = part("bx bx-brain", READ_ONLY, label(MIRROR, layout.ids.mirror), label("hideChildrenOverview"))
+    labels = part("bx bx-brain", READ_ONLY, label(MIRROR, layout.ids.mirror), NO_LIST)
     return layout.note("root", "", layout.settings.title or words("root"), body, labels)
 
 
@@ -47,8 +48,8 @@ def facts(layout: Layout) -> Wanted:
         checkbox(HELPFUL, layout.words("helpful"), inheritable=True),
         checkbox(UNHELPFUL, layout.words("unhelpful"), inheritable=True),
     ]
-    labels = [IGNORED, OFF_MAPS, *part("bx bx-collection", READ_ONLY, _LIST, _NO_BOXES), *boxes]
-    return _under_root(layout, "facts", labels)
+    labels = [IGNORED, OFF_MAPS, *part("bx bx-collection", READ_ONLY, NO_LIST, _NO_BOXES), *boxes]
+    return _under_root(layout, "facts", labels, layout.words("facts_text"))
 
 
 def month(layout: Layout, name: str) -> Wanted:

@@ -25,7 +25,7 @@ IGNORED = label("memoryIgnore", inheritable=True)
 """Keeps Seraph's script, and our own inbox, from reading mirrored text back in."""
 
 PASSED_BY = label("excludeFromNoteMap")
-"""Keeps an entity off its neighbours' own maps. On a map's search, it makes Trilium draw them all the same."""
+"""Keeps an entity off its neighbours' own maps. On a map's search, it has Trilium draw them anyway."""
 
 Path = Annotated[tuple[str, ...], Meta(min_length=1, max_length=2)]
 

@@ -3,8 +3,9 @@
 from collections.abc import Iterable
 from sqlite3 import Connection
 
-from bridge.mirror.pages.frame import place
+from bridge.mirror.pages.frame import NO_LIST, place
 from bridge.mirror.pages.layout import IGNORED, PASSED_BY, READ_ONLY, Layout, part
+from bridge.mirror.pages.markup import paragraph
 from bridge.mirror.shapes import ENTITY, Attr, Wanted, label
 from bridge.store import views
 from bridge.store.sql import column
@@ -20,8 +21,12 @@ def view_mark(name: str) -> str:
 
 def fixed(layout: Layout) -> list[Wanted]:
     words = layout.words
-    labels = part("bx bx-search", READ_ONLY, label("viewType", "list"))
-    notes = [layout.note("sources", "map", words("sources"), "", labels, position=9000)]
+    labels = part("bx bx-search", READ_ONLY, NO_LIST)
+    notes = [
+        layout.note(
+            "sources", "map", words("sources"), paragraph(words("sources_text")), labels, position=9000
+        )
+    ]
     notes += _map(
         layout, "map", words("map"), f"#{ENTITY}", part("bx bxs-network-chart", IGNORED), place("map")
     )

@@ -59,6 +59,10 @@ def quiet(*parts: str) -> Markup:
     return Markup(f'<span class="text-small" style="opacity:0.7">{"".join(map(escape, parts))}</span>')
 
 
+def unbroken(text: str) -> Markup:
+    return Markup('<span style="white-space:nowrap">{}</span>').format(text)
+
+
 def link(note_id: str, text: str) -> Markup:
     # Trilium makes an internalLink relation of each double-quoted address. Those would multiply the paths
     # that a note's own map follows, and hide the links that people made from us.
@@ -74,8 +78,8 @@ def section(heading: str, body: str) -> Markup:
 
 
 def table(rows: Iterable[tuple[str, str]]) -> Markup:
-    cell = Markup('<tr><th style="text-align:left;width:24%">{}</th><td>{}</td></tr>')
+    cell = Markup('<tr><th style="text-align:left;white-space:nowrap;width:9em">{}</th><td>{}</td></tr>')
     body = joined("", (cell.format(head[:1].upper() + head[1:], value) for head, value in rows))
     return Markup(
-        '<figure class="table" style="width:100%"><table><tbody>{}</tbody></table></figure>'
+        '<figure class="table" style="width:98%;margin-left:0"><table><tbody>{}</tbody></table></figure>'
     ).format(body)

@@ -73,7 +73,7 @@ def _figures(db: Connection, layout: Layout, state: Board) -> list[tuple[str, st
     if facts["waiting"] and dashboard.waiting_reason:
         rows["facts"] += BREAK + quiet(mask_known(db, dashboard.waiting_reason))
     counts = [
-        link(layout.ids.note(f"type:{kind}"), words.folder(kind)) + f"\N{NO-BREAK SPACE}{count}"
+        markup.unbroken(link(layout.ids.note(f"type:{kind}"), words.folder(kind)) + f" {count}")
         for kind, count in sorted(types.items(), key=lambda item: (-item[1], item[0]))
     ]
     rows["entities"] = joined(BREAK, [str(sum(types.values())), joined(" · ", counts)])
