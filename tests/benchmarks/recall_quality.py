@@ -19,6 +19,7 @@ SETS = {
     "homelab, more": (SAMPLE, DATA / "more-queries.jsonl"),
     "observatory": (DATA / "fresh-facts.jsonl", DATA / "fresh-queries.jsonl"),
     "bakery": (DATA / "bakery-facts.jsonl", DATA / "bakery-queries.jsonl"),
+    "held out": (DATA / "heldout-facts.jsonl", DATA / "heldout-queries.jsonl"),
 }
 
 

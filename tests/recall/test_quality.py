@@ -17,7 +17,8 @@ FLOORS = dict.fromkeys(["keyword", "cjk-short", "domain", "ip", "alias"], 0.98) 
         ("homelab", "no model", {"two-hop": 0.7}),
         ("homelab, more", "replies", {}),
         ("observatory", "labels", {}),
-        ("bakery", "labels", {"alias": 0.8, "question": 0.85}),
+        ("bakery", "labels", {"question": 0.85}),
+        ("held out", "labels", {}),
     ],
 )
 def test_recall_at_ten_keeps_its_floors(tmp_path, name, graph, lower):
