@@ -69,6 +69,7 @@ retired: {en: This is no longer in the memory. The note stays because you added 
 successor: {en: "It is now part of {name}.", zh: "现已并入 {name}。"}
 removed_fact: {en: A removed fact, zh: 已删除的事实}
 rescued: {en: "Your edit of {title}", zh: "你对“{title}”的修改"}
+untitled: {en: New note, zh: 新建笔记}
 
 # Resync
 resync_now: {en: Resync now, zh: 立即重新同步}

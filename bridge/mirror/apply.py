@@ -67,8 +67,12 @@ def _rescue(etapi: Etapi, layout: Layout, record: Record, found: Note) -> None:
     content = edited_body(etapi, record, found)
     # Not an id of ours, since the note is the person's; the same each time, so a second try adds no copy.
     note_id = f"edit{digest(found.id, found.blob_id)}"
-    if content is not None and etapi.note(note_id) is None:
-        etapi.create_note(found.id, note_id, layout.words("rescued", title=found.title), content)
+    if content is None or etapi.note(note_id):
+        return
+    title = layout.words("rescued", title=found.title)
+    if found.id == layout.ids.inbox:  # this child becomes facts, so it must hold none of our words
+        title, content = layout.words("untitled"), content.replace(layout.words.html("inbox_text"), "")
+    etapi.create_note(found.id, note_id, title, content)
 
 
 def _write_note(etapi: Etapi, layout: Layout, change: Change) -> None:

@@ -36,6 +36,16 @@ def test_an_edited_body_is_kept_as_a_child_before_it_is_rewritten(lab):
     assert not lab.hands.note(lab.hands.note(note).children[0]).has_label("readOnly")
 
 
+def test_words_typed_into_the_inbox_itself_become_a_fact_without_ours(scene):
+    scene.cycle()
+    inbox = scene.ids.inbox
+    scene.hands.set_content(inbox, scene.hands.content(inbox).replace("</p>", "</p><p>The fan is loud.</p>"))
+    scene.cycle()
+    scene.cycle()
+    assert scene.hands.note(scene.fact(4)).title == "The fan is loud."
+    assert len(scene.hands.note(scene.hands.note(scene.fact(4)).parents[0]).children) == 4
+
+
 def test_a_body_is_left_alone_while_it_is_being_written(stand_in, tmp_path):
     with staged(tmp_path, stand_in.settings | {"note_settle_seconds": 30}) as scene:
         scene.furnish()
