@@ -25,8 +25,8 @@ def run_command() -> None:
 @click.command()
 @click.option("--dry-run", is_flag=True, help="Print the plan; write nothing and ask no model.")
 @click.option("--preview", is_flag=True, help="Read the facts and keep the readings, then print the plan.")
-@click.option("--full", is_flag=True, help="Derive the whole graph again and compare every note.")
-@click.option("--force", is_flag=True, help="Go ahead with changes that were held back for being so many.")
+@click.option("--full", is_flag=True, help="Also compare every note, and mend missing vectors.")
+@click.option("--force", is_flag=True, help="Go ahead with deletions that were held back for being so many.")
 def sync_command(dry_run: bool, preview: bool, full: bool, force: bool) -> None:
     """Bring the graph and the mirror up to date, then exit. A running daemon stands aside meanwhile."""
     if dry_run and preview:

@@ -39,6 +39,8 @@ def save(db: Connection, digest: str, reading: Reading, model: str, prompt: str)
     db.executemany(
         "UPDATE bridge_facts SET state = 'read' WHERE fact_id = ?", [(fact_id,) for fact_id in ids]
     )
+    # Its note says that it is waiting, whether or not the reading changes its links.
+    queue.push_selected(db, Work.MIRROR_FACT, "SELECT uid FROM bridge_facts WHERE hash = ?", digest)
     queue.drop(db, Work.GUESS, ids)
     queue.push(db, Work.WEIGH, ids)
     queue.push(db, Work.SWEEP, [0])

@@ -61,6 +61,18 @@ def test_a_second_sync_is_free_and_a_new_fact_costs_one_reading(home, model, tri
     assert {"Gitea", "host-z"} <= {note["title"] for note in after.values()}
 
 
+def test_a_note_stops_saying_that_its_fact_waits_even_if_the_reading_is_empty(home, model, trilium):
+    home.configure(llm={"enabled": False})
+    home.run("add", "The kettle is blue.")
+    home.run("sync")
+    waiting = trilium.outline()
+    home.configure(llm={"enabled": True})
+    home.run("sync")
+    (note,) = [key for key, note in waiting.items() if note["title"].startswith("The kettle")]
+    assert "waiting" in waiting[note]["content"].lower()
+    assert "waiting" not in trilium.outline()[note]["content"].lower()
+
+
 def test_a_dry_run_and_status_write_nothing_anywhere(hosts_store, model, trilium):
     before = files_in(hosts_store.folder)
 
