@@ -124,7 +124,7 @@ def _csv(text: str) -> Records:
         raise _BadPlaceError("line 1", "No column is named `content`; add a header row that names one.")
     (header_line, header), separator = max(headers, key=lambda each: (-each[0][0], len(each[0][1])))
     for line, row in _rows(text, separator, spaced=len(header) > 1):
-        if line <= header_line or row == header or not "".join(row).strip():
+        if line <= header_line or row == header or "".join(row).strip() in ("", "```"):
             continue
         if len(header) == 1:  # spreadsheets that separate by semicolons do not quote commas
             row = [separator.join(row)]

@@ -16,6 +16,7 @@ SAVED = {
     "excel.CSV": "sep=;\nMy facts;\nID;CONTENT \n1;nginx runs on web1, port 80\n2;备份在 nas01;\n",
     "one-column.csv": "内容\nnginx runs on web1, port 80\n备份在 nas01\n",
     "a.tsv": "content\ttags\nnginx runs on web1, port 80\t\n备份在 nas01\n",
+    "pasted.csv": "```csv\ncontent\nnginx runs on web1, port 80\n备份在 nas01\n```\n",
     "a.md": "---\na: x\n---\n# A\n<!-- x -->\n1. nginx runs on web1, port 80\n   -\xa0备份在 nas01\n***\n",
     "MEMORY.md": "nginx runs on web1, port 80\n§\n备份在 nas01",
     "table.md": "| Content |\n|---|\n| nginx runs on web1, port 80 |\n| |\n| 备份在 nas01 |\n",

@@ -69,8 +69,8 @@ def test_a_note_stops_saying_that_its_fact_waits_even_if_the_reading_is_empty(ho
     home.configure(llm={"enabled": True})
     home.run("sync")
     (note,) = [key for key, note in waiting.items() if note["title"].startswith("The kettle")]
-    assert "waiting" in waiting[note]["content"].lower()
-    assert "waiting" not in trilium.outline()[note]["content"].lower()
+    assert "not yet read" in waiting[note]["content"]
+    assert "not yet read" not in trilium.outline()[note]["content"]
 
 
 def test_a_dry_run_and_status_write_nothing_anywhere(hosts_store, model, trilium):
