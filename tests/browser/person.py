@@ -25,7 +25,8 @@ class Person:
     def retitle(self, title):
         self.shown(".inline-title .note-title").click()
         self.page.keyboard.press("Control+A")
-        self.page.keyboard.type(title, delay=250)
+        with self.page.expect_response(lambda reply: f'"title":"{title}"' in (reply.request.post_data or "")):
+            self.page.keyboard.type(title, delay=250)
 
     def in_tree(self, title):
         return self.page.locator(".fancytree-title").get_by_text(title, exact=True).last
