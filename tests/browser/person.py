@@ -83,7 +83,8 @@ class Person:
     def write(self, text):
         self.shown(".note-detail-editable-text-editor").click()
         self.page.keyboard.press("Control+End")
-        self.page.keyboard.type(text, delay=20)
+        with self.page.expect_response(lambda reply: text in (reply.request.post_data or "")):
+            self.page.keyboard.insert_text(text)
 
     def add_child(self):
         self._tree_menu("Insert child note")
