@@ -13,14 +13,16 @@ URL, NAME = (os.environ.get(f"SERAPH_BRIDGE_TEST_MODEL_{part}") for part in ("UR
 @pytest.mark.skipif(not URL, reason="set SERAPH_BRIDGE_TEST_MODEL_URL and SERAPH_BRIDGE_TEST_MODEL_NAME")
 def test_each_fact_is_read_or_visibly_waits_and_nothing_is_invented(tmp_path):
     facts = ["Wekan runs on birch at 192.0.2.4.", FACTS[0]]
-    home = Installation(tmp_path, llm={"enabled": True, "base_url": URL, "model": NAME, "timeout": 300})
+    # The budget ends the test of a model that rambles, after a few calls.
+    llm = {"enabled": True, "base_url": URL, "model": NAME, "timeout": 600, "daily_tokens": 4000}
+    home = Installation(tmp_path, llm=llm)
     home.add(facts)
-    print(home.run("sync", code=None).output)
+    result = home.run("sync", code=None)
 
     status = home.json("status", "--json", code=None)
-    print(status["model"], home.graph())
+    print(result.output, status["model"], home.graph(), sep="\n")
     assert status["model"]["total"]["completion_tokens"] > 0
-    assert status["waiting"] == len(status["model"]["failures"])
+    assert not status["waiting"] or (result.exit_code == 1 and status["problems"])
     assert home.facts() == facts
     entities = home.graph()["entities"]
     assert {"192.0.2.4", "203.0.113.17"} <= {entity["name"] for entity in entities}
