@@ -8,7 +8,8 @@ from bridge.store.sql import column
 
 def appended(db: Connection, table: str, key: str, record: str) -> list[int]:
     """The rows past the last that we saw. Unlike the comparisons below, it costs nothing in a large store."""
-    return column(db, f"SELECT {key} FROM {table} WHERE {key} > (SELECT coalesce(max({key}), 0) FROM {record})")
+    last = f"SELECT coalesce(max({key}), 0) FROM {record}"
+    return column(db, f"SELECT {key} FROM {table} WHERE {key} > ({last})")
 
 
 def facts(db: Connection) -> list[int]:
