@@ -160,7 +160,7 @@ class _Page:
         if tie.decision:
             reasons.append(self._words("decided"))
         name = self._name(tie.uid, tie.name)
-        return name + " " + quiet("(", joined(" ", reasons), ")") if reasons else name
+        return joined(" ", [name, quiet("(", joined(" ", reasons), ")")]) if reasons else name
 
     def _cited(self, fact_ids: Sequence[int]) -> list[Markup]:
         uids = (scalar(self._db, "SELECT uid FROM bridge_facts WHERE fact_id = ?", each) for each in fact_ids)

@@ -42,12 +42,17 @@ def shortened(text: str, width: int = TITLE_WIDTH) -> str:
     return f"{(head if len(head) > len(cut) * 0.7 else cut).rstrip(' ,.;:，。；：、')}…"
 
 
+def _escaped(parts: Iterable[str]) -> list[str]:
+    # `escape` would copy each piece of markup once for every level that it is nested in.
+    return [part if type(part) is Markup else escape(part) for part in parts]
+
+
 def tag(name: str, *parts: str) -> Markup:
-    return Markup(f"<{name}>{''.join(map(escape, parts))}</{name}>")
+    return Markup(f"<{name}>{''.join(_escaped(parts))}</{name}>")
 
 
 def joined(separator: str, parts: Iterable[str]) -> Markup:
-    return Markup(escape(separator).join(parts))
+    return Markup(str.join(escape(separator), _escaped(parts)))
 
 
 def paragraph(text: str) -> Markup:
@@ -56,7 +61,7 @@ def paragraph(text: str) -> Markup:
 
 def quiet(*parts: str) -> Markup:
     """Small and faint on any theme. With a colour, Trilium would list the text among the highlights."""
-    return Markup(f'<span class="text-small" style="opacity:0.7">{"".join(map(escape, parts))}</span>')
+    return Markup(f'<span class="text-small" style="opacity:0.7">{"".join(_escaped(parts))}</span>')
 
 
 def unbroken(text: str) -> Markup:
@@ -78,8 +83,8 @@ def section(heading: str, body: str) -> Markup:
 
 
 def table(rows: Iterable[tuple[str, str]]) -> Markup:
-    cell = Markup('<tr><th style="text-align:left;white-space:nowrap;width:9em">{}</th><td>{}</td></tr>')
-    body = joined("", (cell.format(head[:1].upper() + head[1:], value) for head, value in rows))
+    row = '<tr><th style="text-align:left;white-space:nowrap;width:9em">{}</th><td>{}</td></tr>'
+    body = "".join(row.format(*_escaped([head[:1].upper() + head[1:], value])) for head, value in rows)
     return Markup(
-        '<figure class="table" style="width:98%;margin-left:0"><table><tbody>{}</tbody></table></figure>'
-    ).format(body)
+        f'<figure class="table" style="width:98%;margin-left:0"><table><tbody>{body}</tbody></table></figure>'
+    )
