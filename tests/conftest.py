@@ -7,6 +7,10 @@ import socket
 import pytest
 from hypothesis import HealthCheck, settings
 
+from bridge.llm import client
+from tests.support.fake_model import FakeModel
+from tests.support.fake_trilium import FakeTrilium
+
 settings.register_profile(
     "seeded", derandomize=True, deadline=None, database=None, suppress_health_check=list(HealthCheck)
 )
@@ -60,3 +64,16 @@ def _loopback_only(resolve):
         return resolve(host, *rest, **options)
 
     return guarded
+
+
+@pytest.fixture
+def model(monkeypatch):
+    monkeypatch.setattr(client, "RETRY_SECONDS", 0)
+    with FakeModel() as server:
+        yield server
+
+
+@pytest.fixture
+def trilium():
+    with FakeTrilium() as server:
+        yield server

@@ -48,10 +48,6 @@ def bind(first: Vector, second: Vector) -> Vector:
     return (first + second) % math.tau
 
 
-def unbind(memory: Vector, key: Vector) -> Vector:
-    return (memory - key) % math.tau
-
-
 def bundle(vectors: Sequence[Vector]) -> Vector:
     return _angles(np.exp(1j * np.asarray(vectors)).sum(axis=0))
 

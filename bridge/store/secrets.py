@@ -38,23 +38,19 @@ def mask_known(db: Connection, text: str) -> str:
 
 def beside(db: Connection, entity_id: int) -> list[str]:
     """The secrets in the facts that the host linked to an entity: it may have quoted even a short one."""
-    contents = column(
-        db,
-        """SELECT CAST(content AS TEXT) FROM fact_entities JOIN bridge_facts USING (fact_id)
-           WHERE entity_id = ? AND instr(text, ?) LIMIT 200""",
-        entity_id,
-        redact.MASK,
-    )
-    return [secret for content in contents for secret in redact.find_secrets(content)]
+    return _in_facts(db, "fact_entities", "entity_id", entity_id)
 
 
 def near(db: Connection, key: str) -> list[str]:
     """The same by name, which still works once the entity's links are gone."""
-    query = """SELECT CAST(content AS TEXT) FROM bridge_host_names JOIN bridge_facts USING (fact_id)
-               WHERE key = ? AND instr(text, ?) LIMIT 200"""
-    return [
-        secret for content in column(db, query, key, redact.MASK) for secret in redact.find_secrets(content)
-    ]
+    return _in_facts(db, "bridge_host_names", "key", key)
+
+
+def _in_facts(db: Connection, links: str, field: str, value: int | str) -> list[str]:
+    query = f"""SELECT CAST(content AS TEXT) FROM {links} JOIN bridge_facts USING (fact_id)
+                WHERE {field} = ? AND instr(text, ?) LIMIT 200"""
+    contents = column(db, query, value, redact.MASK)
+    return [secret for content in contents for secret in redact.find_secrets(content)]
 
 
 def spread(db: Connection, values: list[str]) -> None:

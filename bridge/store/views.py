@@ -44,10 +44,6 @@ def facts_by_uid(db: Connection, uids: Iterable[str]) -> dict[str, Fact]:
     return {row[1]: Fact(*row) for row in db.execute(f"{_FACTS} WHERE b.uid IN {EACH}", (listed(uids),))}
 
 
-def all_facts(db: Connection) -> Iterator[Fact]:
-    return (Fact(*row) for row in db.execute(f"{_FACTS} ORDER BY b.fact_id"))
-
-
 def entities(db: Connection, uids: Iterable[str]) -> dict[str, Entity]:
     return {row[0]: _entity(row) for row in db.execute(f"{_ENTITIES} WHERE uid IN {EACH}", (listed(uids),))}
 

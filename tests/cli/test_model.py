@@ -6,13 +6,7 @@ from click.testing import CliRunner
 from bridge.cli import cli
 from bridge.extract import Extractor
 from tests.support.extraction import edges_of, placements, plain_reader, waiting
-from tests.support.fake_model import FakeModel, Reply
-
-
-@pytest.fixture
-def model():
-    with FakeModel() as model:
-        yield model
+from tests.support.fake_model import Reply
 
 
 @pytest.fixture

@@ -1,17 +1,8 @@
 import pytest
 
-from bridge.llm import client
 from bridge.trilium import transport
-from tests.support.fake_model import FakeModel
 from tests.support.fake_trilium import FakeTrilium
 from tests.support.installation import FACTS, Installation
-
-
-@pytest.fixture
-def model(monkeypatch):
-    monkeypatch.setattr(client, "RETRY_SECONDS", 0)
-    with FakeModel() as model:
-        yield model
 
 
 @pytest.fixture

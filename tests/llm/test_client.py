@@ -5,7 +5,6 @@ from email.utils import formatdate
 
 import pytest
 
-from bridge.llm import client as client_module
 from bridge.llm.client import ATTEMPTS, MAX_REPLY_BYTES, Client
 from bridge.llm.dialect import Prompt
 from bridge.llm.endpoint import Endpoint
@@ -17,13 +16,6 @@ KEY = "plainlookingkey"
 PROVIDERS = load_catalogue(None).providers
 PROMPT = Prompt("JSON", '{"task": "extract", "facts": [{"id": 1, "text": "t"}]}', "facts", {}, 100)
 ANSWER = [{"id": 1, "entities": [], "relations": [], "ended": []}]
-
-
-@pytest.fixture
-def model(monkeypatch):
-    monkeypatch.setattr(client_module, "RETRY_SECONDS", 0)
-    with FakeModel() as model:
-        yield model
 
 
 def connect(model, provider="custom", name="m", timeout=20, **endpoint):

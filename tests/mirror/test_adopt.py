@@ -7,7 +7,6 @@ from bridge.mirror import ledger
 from bridge.mirror.older import refuse_nesting
 from bridge.store import views
 from bridge.trilium.client import Etapi
-from tests.support.fake_trilium import FakeTrilium
 from tests.support.installation import Installation
 from tests.support.stores import teach
 from tests.support.triliums import SERVERS, add_label, add_relation, serve, write_note
@@ -48,12 +47,6 @@ def furnish(folder, settings):
     return SimpleNamespace(
         site=site, etapi=etapi, home=home, root=root, old=old, ours=ours, diary=diary, runbook=runbook
     )
-
-
-@pytest.fixture
-def trilium():
-    with FakeTrilium() as server:
-        yield server
 
 
 def relations(etapi, note_id):

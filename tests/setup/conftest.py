@@ -2,20 +2,6 @@ import pytest
 from click.testing import CliRunner
 
 from bridge.cli import cli
-from tests.support.fake_model import FakeModel
-from tests.support.fake_trilium import FakeTrilium
-
-
-@pytest.fixture
-def model():
-    with FakeModel() as server:
-        yield server
-
-
-@pytest.fixture
-def trilium():
-    with FakeTrilium() as server:
-        yield server
 
 
 @pytest.fixture

@@ -12,12 +12,6 @@ from tests.support.triliums import write_note
 
 
 @pytest.fixture
-def trilium():
-    with FakeTrilium() as server:
-        yield server
-
-
-@pytest.fixture
 def etapi(trilium):
     with Etapi(TriliumSettings(**trilium.settings)) as made:
         yield made

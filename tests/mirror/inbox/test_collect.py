@@ -13,7 +13,6 @@ from bridge.mirror.inbox.intake import Collected
 from bridge.mirror.pages import markup
 from bridge.store.facts import NewFact
 from bridge.trilium.client import Etapi
-from tests.support.fake_trilium import FakeTrilium
 from tests.support.stores import make_context
 from tests.support.triliums import SERVERS, add_label, new_id, serve, write_note
 
@@ -64,12 +63,6 @@ def desk(request, tmp_path):
         made = Desk(tmp_path, settings)
         with made.etapi:
             yield made
-
-
-@pytest.fixture
-def trilium():
-    with FakeTrilium() as server:
-        yield server
 
 
 def sections(*texts):
