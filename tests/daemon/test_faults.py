@@ -51,14 +51,14 @@ def test_an_hour_without_the_model(home, daemon, model, trilium, reports):
     daemon.pass_time(3600, step=20)
 
     assert "192.0.2.77" in {note["title"] for note in trilium.outline().values()}
-    assert mirrored(trilium, "503")
+    assert mirrored(trilium, "failed (503")
     assert home.json("status", "--json", code=1)["waiting"] == 1
     assert model.calls() < 180  # it backs off: fewer calls than there were steps
     assert reports() == ["Fault (model"]
     model.intercept = lambda request: None
     daemon.pass_time(400, step=20)
     assert home.json("status", "--json")["waiting"] == 0
-    assert not mirrored(trilium, "503")
+    assert not mirrored(trilium, "failed (503")
     assert reports() == ["Fault (model", "Fault over (model"]
 
 

@@ -22,9 +22,14 @@ def host_adds(home, text):
     home.query("INSERT INTO facts (content) VALUES (?)", text)
 
 
-def polls_pass(trilium, count=5):
-    target = len(trilium.requests) + count
-    wait_for(lambda: len(trilium.requests) >= target)
+def polls_pass(trilium, count=2):
+    """Counts the slowest poll, which looks for gestures and draws up the questions."""
+
+    def polls():
+        return sum("#sbEntity" in request.query.get("search", "") for request in trilium.requests)
+
+    target = polls() + count
+    wait_for(lambda: polls() >= target)
 
 
 def come_to_rest(home, trilium):
@@ -53,7 +58,7 @@ def test_it_follows_the_host_and_then_does_nothing(home, model, trilium):
             )
 
         before = traces()
-        polls_pass(trilium, 12)
+        polls_pass(trilium, 4)
         assert traces() == before
         assert home.json("status", "--json")["daemon"]
     status = home.json("status", "--json")

@@ -1,6 +1,7 @@
-"""Churn at a constant size: 60 cycles, or 10,000 with SERAPH_BRIDGE_LONG=1."""
+"""A fact is replaced in every second cycle: 120 cycles, or 10,000 with SERAPH_BRIDGE_LONG=1."""
 
 import gc
+import resource
 from pathlib import Path
 
 from bridge.store import readings
@@ -8,7 +9,7 @@ from tests.daemon.homelab import fact, reading
 from tests.daemon.simulation import simulated
 from tests.support.installation import LONG, Installation
 
-CYCLES, LIVE = 10_000 if LONG else 60, 9
+CHANGES, LIVE = 5_000 if LONG else 60, 9
 
 
 def test_nothing_grows(tmp_path, model, trilium, monkeypatch):
@@ -19,14 +20,14 @@ def test_nothing_grows(tmp_path, model, trilium, monkeypatch):
     home.add(map(fact, range(LIVE)))
     sizes = []
     with simulated(home) as daemon:
-        for cycle in range(1, CYCLES + 1):
-            home.query("INSERT INTO facts (content) VALUES (?)", fact(LIVE + cycle - 1))
-            home.query("DELETE FROM fact_entities WHERE fact_id = ?", cycle)
-            home.query("DELETE FROM facts WHERE fact_id = ?", cycle)
+        for change in range(1, CHANGES + 1):
+            home.query("INSERT INTO facts (content) VALUES (?)", fact(LIVE + change - 1))
+            home.query("DELETE FROM fact_entities WHERE fact_id = ?", change)
+            home.query("DELETE FROM facts WHERE fact_id = ?", change)
             daemon.pass_time(2)
             model.requests.clear()
             trilium.requests.clear()
-            if cycle in (CYCLES // 6 * 3, CYCLES // 3 * 3):  # the same point in an app's life
+            if change in (CHANGES // 6 * 3, CHANGES // 3 * 3):  # the same point in an app's life
                 daemon.pass_time(10)
                 sizes.append(measure(home, trilium))
         assert daemon.failing == set()
@@ -46,5 +47,6 @@ def measure(home, trilium):
         "pages": home.query("PRAGMA page_count")[0],
         "notes": len(trilium.tree.notes),
         "objects": len(gc.get_objects()),
+        "kilobytes": resource.getrusage(resource.RUSAGE_SELF).ru_maxrss,
         "descriptors": len(list(Path("/dev/fd").iterdir())),
     }
