@@ -107,4 +107,6 @@ def cli(ctx: click.Context, config: str | None) -> None:
 def main() -> None:
     # Our vectors are small: a pool of BLAS threads would only cost memory and start-up time.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    # httpx would load a command line of its own, and with it rich and pygments: 7 MB that we never use.
+    sys.modules["httpx._main"] = None  # type: ignore[assignment]
     cli(sys.argv[1:], prog_name="seraph-bridge")

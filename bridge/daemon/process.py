@@ -1,5 +1,6 @@
 """The daemon as a process: its lock, its signals, systemd, and standing aside for commands."""
 
+import ctypes
 import logging
 import os
 import signal
@@ -21,6 +22,13 @@ log = logging.getLogger(__name__)
 STALL_SECONDS = 900
 STOP_SECONDS = 5
 _TICK_SECONDS = 0.5
+_M_ARENA_MAX = -8
+
+
+def _share_heaps() -> None:
+    """glibc would give each stage's thread a heap, and each heap would stay at its own peak."""
+    if mallopt := getattr(ctypes.CDLL(None), "mallopt", None):
+        mallopt(_M_ARENA_MAX, 1)
 
 
 class Daemon:
@@ -33,6 +41,7 @@ class Daemon:
 
     def run(self) -> None:
         """Until SIGTERM or SIGINT."""
+        _share_heaps()
         for number in (signal.SIGTERM, signal.SIGINT, signal.SIGHUP):
             signal.signal(number, lambda received, _frame: self._signals.put(received))
         store = self._ctx.store

@@ -95,7 +95,7 @@ def writable_folders(ctx: Context) -> list[Path]:
 
 def render(ctx: Context, *, user: bool) -> str:
     """A unit that finds the same settings, Hermes and store as this process did."""
-    variables = {"HOME": str(Path.home()), "MALLOC_ARENA_MAX": "2"}
+    variables = {"HOME": str(Path.home())}
     for name in ("HERMES_HOME", "XDG_CONFIG_HOME", "XDG_DATA_HOME"):
         if os.environ.get(name):
             variables[name] = str(Path(os.environ[name]).expanduser().absolute())

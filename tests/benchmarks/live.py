@@ -30,7 +30,7 @@ def measure(rig, readings):
             busy = [tick() for _ in range(3) if not rig.is_done()]
             until(rig.is_done, 1)
             time.sleep(_WINDOW + 10)
-            idle = _at_rest(rig, pid)
+            idle = _at_rest(rig, pid, ids)
             arrivals = [_arrival(rig, pid, etapi, ids, readings, number) for number in range(3)]
             say("New fact to its notes, slowest of 3", f"{max(each[0] for each in arrivals):.2f} s")
             say("  CPU until then", f"{mean(each[1] for each in arrivals) * 1000:.0f} ms")
@@ -41,14 +41,14 @@ def measure(rig, readings):
             say("Resync tick cleared, slowest", f"{max(busy):.1f} s in a backfill, {tick():.1f} s at rest")
 
 
-def _at_rest(rig, pid):
+def _at_rest(rig, pid, ids):
     """Returns the CPU that one window takes."""
     rig.take_requests()
     stamp, before = rig.context().store.stamp(), cpu_seconds(pid)
     time.sleep(2 * _WINDOW)
     cpu, requests = cpu_seconds(pid) - before, rig.take_requests()
     writes = sum(method != "GET" for method, _, _ in requests) + (stamp != rig.context().store.stamp())
-    listings = sum("note.noteId%20%21%3D" in path for _, path, _ in requests)
+    listings = sum("note.noteId%20%21%3D" in path and ids.inbox not in path for _, path, _ in requests)
     say("Memory at rest after the backfill", f"{megabytes(pid, 'VmRSS'):.0f} MB")
     say("CPU at rest", f"{cpu / (2 * _WINDOW):.2%} of a core")
     say("  in that minute", f"{len(requests)} requests, {listings} full listings, {writes} writes")
