@@ -22,7 +22,8 @@ def serve(kind):
     """The `trilium` settings for one of SERVERS, with a parent note of its own that is deleted afterwards."""
     with FakeTrilium() as fake:
         settings = {**(_REAL if kind == "real" else fake.settings), "parent": new_id()}
-        with Etapi(TriliumSettings(**settings)) as etapi:
+        # Deleting a benchmark's mirror in one request takes Trilium about a minute.
+        with Etapi(TriliumSettings(**settings, timeout=600)) as etapi:
             etapi.create_note("root", settings["parent"], "seraph-bridge test")
             try:
                 yield settings
