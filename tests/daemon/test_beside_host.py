@@ -16,6 +16,7 @@ from tests.support.installation import LONG, Installation
 ADDS, BACKFILL = (1000, 10_000) if LONG else (100, 600)
 
 HOLOGRAPHIC = """
+import logging; logging.disable()  # it warns of its capacity on every add
 import sys, time
 from plugins.memory.holographic.store import MemoryStore
 
