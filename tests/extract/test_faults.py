@@ -104,7 +104,7 @@ def test_a_parameter_that_is_rejected_without_a_word_is_found_once_and_for_all(t
     ids=range(5),
 )
 def test_an_outage_pauses_the_stage_and_loses_nothing(tmp_path, model, reply, cause, most_calls):
-    ctx, clock = waiting(tmp_path, model, placements(40)), Clock()
+    ctx, clock = waiting(tmp_path, model, placements(40), concurrency=1), Clock()
     extractor = Extractor(ctx, clock=clock)
     model.intercept = lambda request: reply
     outcome = extractor.read()
