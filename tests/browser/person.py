@@ -23,10 +23,15 @@ class Person:
         self.shown(".note-split").get_by_text(text).locator("visible=true").first.wait_for()
 
     def retitle(self, title):
+        """In two goes, so that Trilium saves half a name. It loses a key that is pressed while it saves."""
         self.shown(".inline-title .note-title").click()
         self.page.keyboard.press("Control+A")
-        with self.page.expect_response(lambda reply: f'"title":"{title}"' in (reply.request.post_data or "")):
-            self.page.keyboard.type(title, delay=250)
+        for keys, saved in ((title[:2], title[:2]), (title[2:], title)):
+            with self.page.expect_response(
+                lambda r, t=saved: f'"title":"{t}"' in (r.request.post_data or "")
+            ):
+                self.page.keyboard.insert_text(keys)
+            self.page.wait_for_timeout(500)
 
     def in_tree(self, title):
         return self.page.locator(".fancytree-title").get_by_text(title, exact=True).last
