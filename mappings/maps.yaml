@@ -29,6 +29,7 @@ crossroads: 10
 
 # The rows that open a note, by type or family. A path is one or two relations; `<` follows one backwards.
 # A row with `always` is shown even when empty, because the gap is worth knowing about.
+# `unless` leaves out what the second relation reaches, if that has one of these relations itself.
 portraits:
   machine:
     impact: true
@@ -55,6 +56,7 @@ portraits:
       service_domains:
         title: {en: Its services' domains, zh: 服务的域名}
         paths: [[<runs_on, served_at]]
+        unless: [resolves_to, hosted_by]
       backups:
         title: {en: Backed up to, zh: 备份到}
         paths: [[backs_up_to]]

@@ -113,8 +113,8 @@ def _entity_view(
     current: dict[str, list[Neighbour]] = {}
     for edge in (edge for edge in edges if edge.current):
         current.setdefault(edge.step, []).append(edge)
-    paths = (path for row in portrait.rows.values() for path in row.paths if len(path) > 1)
-    steps = {(near.uid, second) for first, second in paths for near in current.get(first, ())}
+    paths = ((*path, row.unless) for row in portrait.rows.values() for path in row.paths if len(path) > 1)
+    steps = {(near.uid, second, unless) for first, second, unless in paths for near in current.get(first, ())}
     beyond = {step: _follow(db, *step) for step in steps}
     shown = [edge for group in (*current.values(), *beyond.values()) for edge in group[: NAMES_SHOWN + 1]]
     shown += (edge for edge in edges if not edge.current)
@@ -145,9 +145,10 @@ def _entity_view(
     )
 
 
-def _follow(db: Connection, uid: str, step: str) -> list[Neighbour]:
+def _follow(db: Connection, uid: str, step: str, unless: tuple[str, ...] = ()) -> list[Neighbour]:
     query = f"{_IN if step.startswith('<') else _OUT} AND current AND relation = :relation ORDER BY name"
-    return list(map(Neighbour._make, db.execute(query, {"uid": uid, "relation": step.removeprefix("<")})))
+    found = map(Neighbour._make, db.execute(query, {"uid": uid, "relation": step.removeprefix("<")}))
+    return [edge for edge in found if not any(_follow(db, edge.uid, relation) for relation in unless)]
 
 
 def _quotes(db: Connection, fact_ids: Collection[int]) -> list[Quote]:

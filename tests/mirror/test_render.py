@@ -69,6 +69,14 @@ def test_a_hosts_note_is_a_portrait(ctx):
     ]
 
 
+def test_a_domain_that_is_hosted_elsewhere_is_not_among_the_hosts_domains(ctx):
+    site = ("www.example.org", "domain")
+    rows = [row(GITEA, "served_at", site), row(site, "hosted_by", ("Netlify", "company"))]
+    load_corpus(ctx, HOMELAB + rows)
+    assert "www.example.org" in pages(ctx)["Gitea"].content
+    assert "Its services' domains | git.example.org (via Gitea #3)\n" in to_text(pages(ctx)["atlas"].content)
+
+
 def test_a_written_profile_opens_the_note(ctx):
     load_corpus(ctx, HOMELAB)
     with ctx.store.write() as db:

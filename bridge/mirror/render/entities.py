@@ -55,8 +55,8 @@ class EntityView(NamedTuple):
     edges: list[Neighbour]
     current: dict[str, list[Neighbour]]
     """By step."""
-    beyond: dict[tuple[str, str], list[Neighbour]]
-    """Where a portrait's second step leads from a neighbour."""
+    beyond: dict[tuple[str, str, tuple[str, ...]], list[Neighbour]]
+    """Where a portrait's second step leads from a neighbour, given its row's `unless`."""
     broken: list[Broken]
     broken_names: dict[str, str]
     """Of those, and of what stands in for it, by uid."""
@@ -183,7 +183,7 @@ class _Page:
         reached: dict[str, tuple[Neighbour, Neighbour | None]] = {}
         for first, *second in row.paths:
             for near in self._current.get(first, ()):
-                for edge in self._view.beyond[near.uid, second[0]] if second else [near]:
+                for edge in self._view.beyond[near.uid, second[0], row.unless] if second else [near]:
                     reached.setdefault(edge.uid, (edge, near if second else None))
         reached.pop(self._entity.uid, None)
         names = [self._backed(*pair) for pair in list(reached.values())[:NAMES_SHOWN]]

@@ -32,7 +32,7 @@ from bridge.ontology.lookup import filled
 from bridge.ontology.schema import Entry, Identifier
 from bridge.trilium.notes import blob_id
 
-VERSION = 5
+VERSION = 6
 """Raise it when the notes' form changes, so that existing mirrors are rewritten."""
 
 READ_ONLY = label("readOnly")
@@ -130,6 +130,7 @@ class Row(Entry, frozen=True):
     title: Phrase
     paths: tuple[Path, ...]
     always: bool = False
+    unless: tuple[str, ...] = ()
 
 
 class Portrait(Entry, frozen=True):
