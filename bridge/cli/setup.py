@@ -40,7 +40,8 @@ _COLOURS = {"ok": "green", "warning": "yellow", "failed": "red"}
 _NEXT = """
 Next:
   {program} doctor                     check everything, the model included
-  {program} sync                       do it; with --preview, look at the changes first
+  {program} import FOLDER              bring in your notes, if you have any
+  {program} sync                       read the facts; with --preview, look at the changes first
   {program} service --user --install   keep it current from then on"""
 
 

@@ -12,7 +12,7 @@ from bridge.cli.console import json_option, open_memory, say, say_json, show_pro
 from bridge.config import default_config_path
 from bridge.daemon import locks
 from bridge.daemon.locks import turn
-from bridge.daemon.unit import installed_units
+from bridge.daemon.unit import units_for
 from bridge.errors import BridgeError, NotFoundError, SettingsError, UsageError
 from bridge.memory import Context
 from bridge.mirror import adopt
@@ -189,7 +189,7 @@ def uninstall_command(only: str | None, yes: bool) -> None:
         if backup
         else "The store has no tables of ours."
     )
-    leftovers = [state_folder(path), ctx.config_path or default_config_path(), *installed_units()]
+    leftovers = [state_folder(path), ctx.config_path or default_config_path(), *units_for(ctx.config_path)]
     say("Left for you to delete:\n" + "\n".join(f"  {each}" for each in leftovers if each.exists()))
 
 

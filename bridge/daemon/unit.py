@@ -105,14 +105,14 @@ def unit_folder(*, user: bool) -> Path:
     return default_config_path().parents[1] / "systemd/user" if user else Path("/etc/systemd/system")
 
 
-def installed_units() -> list[Path]:
-    return [path for user in (False, True) if (path := unit_folder(user=user) / NAME).exists()]
+def units_for(config: Path | None) -> list[Path]:
+    """The installed units that run with these settings. The system's may be someone else's."""
+    line = f"\nEnvironmentFile=-{_pattern(environment_file(config))}\n"
+    return [path for user in (False, True) if line in text_of(path := unit_folder(user=user) / NAME)]
 
 
 def unit_for(config: Path | None) -> Path | None:
-    """The installed unit that runs with these settings."""
-    line = f"\nEnvironmentFile=-{_pattern(environment_file(config))}\n"
-    return next((path for path in installed_units() if line in text_of(path)), None)
+    return next(iter(units_for(config)), None)
 
 
 def text_of(unit: Path) -> str:

@@ -148,7 +148,8 @@ def _store(ctx: Context) -> Lines:
     if not os.path.lexists(path):
         yield (
             "warning",
-            f"There is no store at {path} yet; `add` or `sync` starts one, or correct memory.path.",
+            f"There is no store at {path} yet; `import`, `add` or `sync` starts one. "
+            "If you already have one, set memory.path.",
         )
         return
     with ctx.store.connect() as db:

@@ -54,7 +54,7 @@ def test_a_user_unit_is_installed_in_the_users_own_folder(tmp_path, monkeypatch)
     monkeypatch.setenv("XDG_CONFIG_HOME", str(tmp_path / "xdg"))
     output = Installation(tmp_path).run("service", "--user", "--install").stdout
     installed = tmp_path / "xdg/systemd/user" / unit.NAME
-    assert installed in unit.installed_units()
+    assert unit.units_for(tmp_path / "config.yaml") == [installed]
     assert "\nUser=" not in installed.read_text()
     assert "systemctl --user enable --now" in output
 

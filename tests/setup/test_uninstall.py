@@ -60,3 +60,10 @@ def test_it_refuses_unasked_and_while_anything_would_put_it_all_back(site, trili
     (hermes / "config.yaml").write_text("memory: {provider: seraph-bridge}")
     assert "provider" in site.run("uninstall", "--yes", code=1).stderr
     assert (site.query(OURS), trilium.outline()) == before
+
+
+def test_only_a_unit_that_runs_these_settings_is_offered_for_deletion(site, tmp_path):
+    Installation(tmp_path / "theirs").run("service", "--user", "--install")
+    assert "seraph-bridge.service" not in site.run("uninstall", "--yes").stdout
+    site.run("service", "--user", "--install")
+    assert "seraph-bridge.service" in site.run("uninstall", "--yes").stdout
