@@ -113,8 +113,8 @@ def _entity_view(
     current: dict[str, list[Neighbour]] = {}
     for edge in (edge for edge in edges if edge.current):
         current.setdefault(edge.step, []).append(edge)
-    paths = ((*path, row.unless) for row in portrait.rows.values() for path in row.paths if len(path) > 1)
-    steps = {(near.uid, second, unless) for first, second, unless in paths for near in current.get(first, ())}
+    paths = ((path, row.unless) for row in portrait.rows.values() for path in row.paths if len(path) > 1)
+    steps = {(near.uid, path[1], unless) for path, unless in paths for near in current.get(path[0], ())}
     beyond = {step: _follow(db, *step) for step in steps}
     shown = [edge for group in (*current.values(), *beyond.values()) for edge in group[: NAMES_SHOWN + 1]]
     shown += (edge for edge in edges if not edge.current)
