@@ -10,6 +10,7 @@ from msgspec.structs import replace
 from bridge import redact
 from bridge.graph import dates
 from bridge.graph.dates import Moment
+from bridge.graph.gate import UNREAL, edge_name
 from bridge.graph.gate.candidates import Candidates
 from bridge.graph.groups import spelling_keys
 from bridge.graph.model import Evidence, Mention, Reading, Refusal, Value, ValueClaim, source_of
@@ -20,6 +21,8 @@ STATUS = "status"
 PLANNED, ACTIVE, IDLE, RETIRED = "planned", "active", "idle", "retired"
 ABSENT = (PLANNED, RETIRED)
 """Such things are off the maps, out of `impact`, and never asked about."""
+INHERENT = "has_repo"
+"""The relation that holds of a thing whether or not it is in use."""
 
 BAD_DATE, UNKNOWN_KEY, NO_CHOICE = "not a date", "unknown property", "not one of its values"
 UNGROUNDED, NO_ENTITY, WRONG_TYPE = "value not in the text", "property of no entity", "not for this type"
@@ -55,15 +58,19 @@ def weigh(text: str, reading: Reading, evidence: Evidence, ontology: Ontology) -
         else:
             claims.append(verdict)
     statuses = {claim.entity: claim.value for claim in claims if claim.key == STATUS}
+    # What a fact says of a thing that it only plans is part of the plan.
+    plans = [
+        claim
+        for claim in evidence.claims
+        if not (claim.ended or claim.relation == INHERENT)
+        and any(statuses.get(end) == PLANNED for end in (claim.source, claim.target) if end)
+    ]
+    refusals += (
+        Refusal(edge_name(c.source.name, c.relation, c.target and c.target.name), UNREAL) for c in plans
+    )
     return replace(
         evidence,
-        # What a fact says of a thing that it only plans is part of the plan.
-        claims=tuple(
-            claim
-            for claim in evidence.claims
-            if claim.ended
-            or not any(statuses.get(end) == PLANNED for end in (claim.source, claim.target) if end)
-        ),
+        claims=tuple(claim for claim in evidence.claims if claim not in plans),
         refusals=(*evidence.refusals, *refusals),
         values=tuple(
             claim for claim in claims if claim.key != STATUS or statuses[claim.entity] == claim.value
@@ -80,7 +87,10 @@ def _judged(
     named = [mention for mention in evidence.mentions if mention.standing != "referred"]
     by_key = {key: mention for mention in reversed(named) for key in spelling_keys(mention)}
     for name, key, given in reading.properties:
-        keys = [*(candidate.key for candidate in candidates.called(name)), name_key(name)]
+        called = candidates.called(name)
+        keys = map(
+            name_key, (*(each.name for each in called), name, *(f for each in called for f in each.forms))
+        )
         entity, kind = next(filter(None, map(by_key.get, keys)), None), ontology.property_called(key)
         for raw in _cut(kind, given, text) if kind else [given]:
             value = kind and normalised(kind, raw)
@@ -122,7 +132,7 @@ def normalised(kind: Property, given: str) -> str | None:
         return next((name for name, words in kind.choices.items() if word == name or word in words), None)
     if kind.kind == "date":
         return dates.iso(value)
-    return value if 0 < len(value) <= _LONGEST_VALUE and not redact.has_marks(value) else None
+    return value if 0 < len(value) <= _LONGEST_VALUE and redact.MASK not in value else None
 
 
 def stands_in(value: str, folded: str) -> bool:
@@ -180,8 +190,8 @@ def _in_order(said: Sequence[Said], takes_back: Callable[[int, Said], bool]) -> 
     return sorted(ordered, key=lambda each: each.moment in enders[-1:])
 
 
-def status_of(said: Sequence[Said], *, has_edge: bool, placed: Callable[[], Moment | None]) -> str | None:
-    """`has_edge` is about current edges. `placed` is when it was last said to run, or to run something."""
+def status_of(said: Sequence[Said], relations: set[str], placed: Callable[[], Moment | None]) -> str | None:
+    """`relations` are of current edges. `placed` is when it was last said to run, or to run something."""
     ordered = sorted(each for each in said if each.value or each.moment.is_decision)
     if ordered and ordered[-1].moment.is_decision and ordered[-1].value:
         return ordered[-1].value
@@ -189,9 +199,11 @@ def status_of(said: Sequence[Said], *, has_edge: bool, placed: Callable[[], Mome
     for each in (each for each in ordered if not each.moment.is_decision):
         if each.value != PLANNED or last is None or last.value in ABSENT:
             last = each
-    if last is None or last.value in ABSENT:
+    if last is None:
+        return ACTIVE if relations else None
+    if last.value in ABSENT:
         # A retirement has ended the edges that it could; any that is left shows the thing in use.
-        return ACTIVE if has_edge else last and last.value
+        return ACTIVE if relations - {INHERENT} else last.value
     if last.value == IDLE and (since := placed()) and not last.moment.ends(since):
         return ACTIVE
     return last.value

@@ -16,7 +16,7 @@ from tests.support.installation import Installation
 from tests.support.stores import make_context, read_as, save_readings
 
 TYPES = {"finch": "server", "heron": "server", "Gitea": "service", "Caddy": "service", "Immich": "service"}
-TYPES |= {"git.example.org": "domain"}
+TYPES |= {"git.example.org": "domain", "immich-app/immich": "repo"}
 FINCH, HERON = ("Gitea", "runs_on", "finch"), ("Gitea", "runs_on", "heron")
 
 
@@ -264,3 +264,21 @@ def test_the_life_pack_is_switchable_and_yields_to_the_users_own_words(tmp_path)
     (tmp_path / "types.yaml").write_text("types: {site2: {synonyms: [city]}, pet: {folder: {en: Zoo}}}")
     own = make_context(tmp_path, mappings=str(tmp_path)).ontology
     assert (own.normalise_type("city"), own.types["pet"].folder["zh"]) == ("site2", "Zoo")
+
+
+@pytest.mark.parametrize(
+    ("key", "value"), [("price", "$6"), ("ram", "32G * 2"), ("ram", "8G + 16G"), ("cpu", "4 cores @ 2.1GHz")]
+)
+def test_a_value_may_hold_signs(ctx, key, value):
+    memory = told(ctx, said(f"finch has {value}.", values=[("finch", key, value)]), said("Gitea", [HERON]))
+    assert entity(memory, "finch").properties == {key: value}
+    memory.decide(Ruling("set", "finch", relation=key, text=f"{value}!"))
+    assert entity(memory, "finch").properties == {key: f"{value}!"}
+
+
+def test_a_plan_keeps_its_repository_and_its_other_edges_are_reported(ctx):
+    edges = [("Immich", "has_repo", "immich-app/immich"), ("Immich", "runs_on", "finch")]
+    memory = told(ctx, status("Might put Immich (immich-app/immich) on finch.", "Immich", "planned", edges))
+    assert (current(memory), entity(memory, "Immich").status) == ({edges[0]}, "planned")
+    (refused,) = memory.review_page(None, ["refused"], []).questions
+    assert refused.text == "Immich → runs_on → finch: only planned or denied"

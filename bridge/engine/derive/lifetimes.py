@@ -43,9 +43,10 @@ def status_of(db: Connection, uid: str) -> str | None:
             views.moments(db, {fact for edge in edges for fact in edge.facts[-1:]}).values(), default=None
         )
 
-    query = """SELECT 1 FROM bridge_edges WHERE source = ?1 AND current = 1
-               UNION ALL SELECT 1 FROM bridge_edges WHERE target = ?1 AND current = 1 LIMIT 1"""
-    return values.status_of(_statuses(db, uid), has_edge=bool(scalar(db, query, uid)), placed=placed)
+    query = """SELECT relation FROM bridge_edges WHERE source = ?1 AND current = 1
+               UNION ALL SELECT relation FROM bridge_edges WHERE target = ?1 AND current = 1 LIMIT ?2"""
+    said = _statuses(db, uid)
+    return values.status_of(said, set(column(db, query, uid, -1 if said else 1)), placed)
 
 
 def has_status(db: Connection, uid: str) -> bool:

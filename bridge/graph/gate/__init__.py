@@ -14,13 +14,15 @@ from bridge.graph.shapes import domains_in, is_address, is_placeholder, shape_ty
 from bridge.names import name_key
 from bridge.ontology import Ontology
 
-__all__ = ["VERSION", "edge_ends", "orient", "refusal", "self_evident", "weigh"]
+__all__ = ["UNREAL", "VERSION", "edge_ends", "edge_name", "orient", "refusal", "self_evident", "weigh"]
 
-VERSION = 3
+VERSION = 4
 """Raise it when the rules change, so that stored readings are weighed again."""
 
+UNREAL = "only planned or denied"
+
 _PAST = re.compile(r"^(?:no[ _]longer|formerly|previously|used[ _]to)[ _]|^不再", re.I)
-_UNREAL = re.compile(
+_IS_UNREAL = re.compile(
     r"(?:^|_)(?:not|no|never|doesn|isn|cannot|plans?|planned|planning|will|would|might|may|wants|considers"
     r"|considering|redacted)(?:_|$)|^(?:不|没|未|计划|打算|考虑)"
 ).search
@@ -65,7 +67,7 @@ def weigh(text: str, reading: Reading, ontology: Ontology, vouched: Callable[[st
     claims = []
     for proposal in proposals:
         source, relation, target, ended = proposal
-        name = _edge_name(source.name, relation, target.name if target else None)
+        name = edge_name(source.name, relation, target.name if target else None)
         if not _holds(proposal, admitted):
             dropped.append(Refusal(name, "an end was refused"))
         elif relation in ontology.noise.vague and not (is_sure(source) and is_sure(target)):
@@ -84,7 +86,7 @@ def weigh(text: str, reading: Reading, ontology: Ontology, vouched: Callable[[st
     )
 
 
-def _edge_name(source: str, relation: str, target: str | None) -> str:
+def edge_name(source: str, relation: str, target: str | None) -> str:
     return _ARROW.join((source, relation, target or "?"))
 
 
@@ -114,9 +116,9 @@ def _proposals(
             relation, past = _PAST.subn("", said)
             proposal = _fitted(source, relation, target, candidates, ontology) if ended or target else None
             if proposal is None:
-                yield Refusal(_edge_name(source, said, target), "the relation does not fit its ends")
-            elif proposal.relation not in ontology.relations and _UNREAL(proposal.relation):
-                yield Refusal(_edge_name(source, said, target), "only planned or denied")
+                yield Refusal(edge_name(source, said, target), "the relation does not fit its ends")
+            elif proposal.relation not in ontology.relations and _IS_UNREAL(proposal.relation):
+                yield Refusal(edge_name(source, said, target), UNREAL)
             else:
                 is_turned = proposal.relation == "runs_os" and ("runs_on", False) in ontology.meanings(
                     relation
