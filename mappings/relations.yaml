@@ -216,7 +216,7 @@ relations:
     hint: a project to its repository
     source: [project, service, tool]
     target: [repo]
-    rare_source: [domain, person, account, machine]
+    rare_source: [domain, person, account, machine, system]
     otherwise: [hosted_by]
     asks: [repo, repository, source, code, 仓库, 代码, 源码, git]
     synonyms: [repo, repository, has_repository, source_in, source_at, source_code_in, code_in, code_at,

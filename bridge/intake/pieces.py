@@ -226,6 +226,8 @@ def _parents(text: str, start: int, secrets: tuple[str, ...]) -> list[str]:
     for line in reversed(above if text[start - 1] == "\n" else ()):
         if _depth(line) < depth and any(map(str.isalnum, line)):
             depth = _depth(line)
+            if "│" in line[depth:]:  # boxes side by side are a drawing, and no outline
+                return []
             parents.append(_clipped(redact.mask(line[depth:], secrets)))
     return parents[::-1]
 

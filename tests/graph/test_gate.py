@@ -165,3 +165,35 @@ def test_a_name_is_in_the_text_by_its_initials_with_a_colon():
     things = {"Star Fleet: Long Watch": ("service", "SF:LW"), "fir": "server"}
     edge = ("Star Fleet: Long Watch", "runs_on", "fir")
     assert claims(weigh("fir: SF:LW 局域网服务器", things, [edge])) == {edge}
+
+
+def test_a_name_does_not_describe_its_own_short_form():
+    found = weigh("The Asustor is in the attic.", {"Asustor NAS": ("device", "Asustor")})
+    assert names(found) == {"Asustor NAS": "device"}
+
+
+@pytest.mark.parametrize(
+    ("text", "name", "form", "kept"),
+    [
+        ("We still need Consul here.", "HashiCorp Consul", "Consul", {"Consul"}),
+        ("It unseals my Vault daily.", "HashiCorp Vault", "Vault", {"HashiCorp Vault"}),
+        ("It is kept in the vault now.", "HashiCorp Vault", "vault", set()),
+    ],
+)
+def test_a_product_is_named_without_its_maker(text, name, form, kept):
+    assert names(weigh(text, {name: ("service", form)})).keys() == kept
+
+
+@pytest.mark.parametrize(
+    ("text", "kept"), [("Alpine | fir | VM 104", True), ("Alpine VM, fir: 104 days", False)]
+)
+def test_a_number_joins_a_name_only_beside_its_word(text, kept):
+    edge = ("Alpine VM 104", "part_of", "fir")
+    assert (edge in claims(weigh(text, {"Alpine VM 104": "server", "fir": "server"}, [edge]))) == kept
+
+
+def test_software_with_a_capital_and_any_edge_may_be_an_ordinary_word():
+    edge = ("Homepage", "monitors", "fir")
+    things = {"Homepage": "service", "fir": "server"}
+    assert claims(weigh("fir 的状态在 Homepage 上显示。", things, [edge])) == {edge}
+    assert "Homepage" not in names(weigh("The homepage shows fir.", things, [edge]))

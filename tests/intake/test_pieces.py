@@ -55,6 +55,12 @@ def test_each_item_keeps_its_lead_in_and_its_parents():
     ]
 
 
+def test_a_long_drawing_is_no_outline():
+    page = "```\n│ fir │ │ elm │\n" + "".join(f"│   - app-{n} │ │  │\n" for n in range(90)) + "```"
+    pieces = texts(page, "Lab", "text/markdown")
+    assert len(pieces) > 1 and all(piece.startswith("Lab:\n") for piece in pieces)
+
+
 def test_a_link_back_to_the_top_is_no_fact_and_leads_no_list():
     page = "## Backups\n\n[⬆️ Top](#lab) | [Next](#dns)\n\n- lyra, weekly\n- [vega](#vega)\n\nSee [DNS](#dns)."
     assert texts(page, "Lab", "text/markdown") == ["Lab / Backups:\n- lyra, weekly\n- vega\nSee DNS."]

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable
 from enum import IntEnum
+from itertools import pairwise
 
 from bridge.graph.gate import noise
 from bridge.graph.gate.candidates import Candidate, Candidates
@@ -41,7 +42,9 @@ class Admission:
         self._products = [each for each in candidates.all if each.known]
 
     def judge(self, candidate: Candidate, strength: Strength) -> Mention | Refusal:
-        mention = self._grounded(candidate) or self._put_together(candidate, strength)
+        mention = (
+            self._grounded(candidate) or self._put_together(candidate, strength) or self._abridged(candidate)
+        )
         if mention is None:
             return Refusal(candidate.name, noise.refusal(candidate.name, self._ontology) or UNGROUNDED)
         key = name_key(mention.role_of or mention.name)
@@ -95,7 +98,8 @@ class Admission:
             return None
         wording, words = self._wording, candidate.key.split()
         # A number alone could come from anywhere in the text.
-        is_composed = len(words) > 1 and all(wording.has(word) and not word.isdigit() for word in words)
+        parts = (f"{before} {word}" if word.isdigit() else word for before, word in pairwise(["-", *words]))
+        is_composed = len(words) > 1 and all(map(wording.has, parts))
         is_software = self._ontology.type_named(candidate.type).family == "software"
         forms = map(name_key, (candidate.name, *self._ontology.forms_of(candidate.name)))
         is_joined = candidate.known and wording.has_as_hump(candidate.name)
@@ -103,6 +107,18 @@ class Admission:
         is_versioned = is_software and any(map(wording.has_with_version, forms))
         if is_composed or is_joined or is_linked or is_versioned:
             return Mention(candidate.name, candidate.type)
+        return None
+
+    def _abridged(self, candidate: Candidate) -> Mention | None:
+        """Vault for HashiCorp Vault: a word that is too common, or too well known, to be an alias."""
+        if candidate.shaped or candidate.guessed or candidate.role_of:
+            return None
+        for form in candidate.forms:
+            if name_key(form) in candidate.key.split()[1:] and self._wording.has_as_proper_noun(
+                name_key(form)
+            ):
+                product = None if candidate.known else self._ontology.well_known(form, candidate.type)
+                return Mention(product[0] if product else candidate.name, candidate.type)
         return None
 
     def _is_alias(self, form: str, candidate: Candidate) -> bool:
@@ -189,9 +205,10 @@ class Admission:
         if reason == noise.GENERIC:
             if not key.isascii() or key in self._ontology.types or key in words.standards:
                 return False
-            if strength is Strength.TYPED and (
-                wording.has_as_subject(key) or wording.has_as_proper_noun(key)
-            ):
+            if strength is Strength.TYPED and wording.has_as_subject(key):
+                return True
+            least = Strength.LOOSE if kind.family == "software" else Strength.TYPED
+            if strength >= least and wording.has_as_proper_noun(key):
                 return True
             # Owners write their own names in lower case; products have capitals.
             if not any(map(str.istitle if kind.public else str.islower, wording.written(key))):
@@ -206,7 +223,8 @@ class Admission:
     def _describes_another(self, candidate: Candidate) -> bool:
         """As "Hetzner VPS" does where the reading also has Hetzner."""
         head, space, last = candidate.key.rpartition(" ")
-        return bool(space and last in self._ontology.noise.words and self._candidates.owner(head))
+        is_another = self._candidates.owner(head) not in (None, candidate)
+        return bool(space) and last in self._ontology.noise.words and is_another
 
     # Is it this name?
 

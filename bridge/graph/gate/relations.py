@@ -48,9 +48,9 @@ def implied_type(relation: str, at_source: bool, ontology: Ontology) -> str:
 def is_typed_end(type: str, relation: str, at_source: bool, ontology: Ontology) -> bool:
     """Whether an edge speaks for the type at one end, as `has_ip` does and `uses` does not."""
     entry = ontology.relation_named(relation)
-    usual = entry.source if at_source else entry.target
+    fits = entry.source + entry.rare_source if at_source else entry.target + entry.rare_target
     is_narrow = any(0 < len(end) <= _NARROW for end in (entry.source, entry.target))
-    return is_narrow and not {type, ontology.type_named(type).family}.isdisjoint(usual)
+    return is_narrow and not {type, ontology.type_named(type).family}.isdisjoint(fits)
 
 
 def _turned(meanings: list[Oriented]) -> list[Oriented]:
