@@ -130,10 +130,11 @@ def _alike(scope: Scope) -> Iterator[Pair]:
 
 
 def _is_add_on(scope: Scope, short: str, long: str) -> bool:
-    """`cfnat-docker` is named after Docker, and is another thing."""
+    """`cfnat-docker` is named after Docker, and "Unifi USW Flex" after a brand: they are other things."""
     own, words = set(words_of(short)), set(words_of(long))
-    is_telling = any(word.isalpha() and word not in scope.ontology.noise.words for word in words - own)
-    return own < words and is_telling and bool(scope.ontology.forms_of(short))
+    telling = sum(word.isalpha() and word not in scope.ontology.noise.words for word in words - own)
+    is_brand = telling > 1 and long.startswith(short)
+    return own < words and (is_brand or bool(telling and scope.ontology.forms_of(short)))
 
 
 def _glossed(scope: Scope) -> Iterator[Pair]:

@@ -1,5 +1,6 @@
 """Edges that the modelling principles expect and no fact gives."""
 
+import re
 import shlex
 from collections.abc import Iterator
 from itertools import chain, zip_longest
@@ -120,7 +121,11 @@ def unattached(scope: Scope) -> Iterator[Question]:
         _unattached(scope, hub)
         for hub in hubs(scope)
         if hub.configured
-        or (hub.attached >= _MOST * totals[hub.type] and (hub.type, hub.relation) not in expected)
+        or (
+            scope.thorough
+            and hub.attached >= _MOST * totals[hub.type]
+            and (hub.type, hub.relation) not in expected
+        )
     )
     return filter(None, chain.from_iterable(zip_longest(*asked)))
 
@@ -133,6 +138,8 @@ def _unattached(scope: Scope, hub: HubInUse) -> Iterator[Question]:
     for uid, name in scope.rows(query, "uid", listed([hub.type]), listed([hub.relation]), *[hub.uid] * 3):
         if hub.type == "domain" and not _stands_alone(scope, name, hub):
             continue
+        if not scope.thorough and _is_linked(scope, uid, name, hub):
+            continue
         words = {"relation": scope.verb(hub.relation), "type": scope.label(hub.type)}
         yield ask(
             "hub",
@@ -142,6 +149,12 @@ def _unattached(scope: Scope, hub: HubInUse) -> Iterator[Question]:
             [Ruling("link", name, hub.name, relation=hub.relation)],
             facts=scope.cite(uid),
         )
+
+
+def _is_linked(scope: Scope, uid: str, name: str, hub: HubInUse) -> bool:
+    """A page that links to github.com/a/b has answered already."""
+    link = re.compile(rf"{re.escape(hub.name)}\.\w+/{re.escape(name)}", re.IGNORECASE)
+    return any(link.search(fact.text) for fact in views.facts(scope.db, scope.cite(uid)).values())
 
 
 def _stands_alone(scope: Scope, domain: str, hub: HubInUse) -> bool:

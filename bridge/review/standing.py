@@ -80,12 +80,12 @@ def _acts_as_name(scope: Scope, uid: str, type: str, reason: str) -> bool:
 
 
 def provisional(scope: Scope) -> Iterator[Question]:
-    """What one fact names in passing is asked about only on request, unless it is a machine."""
+    """A repository, or anything but a machine that one fact names, is asked about only on request."""
     query = """
         SELECT uid, name, type, (SELECT count(*) FROM bridge_links WHERE entity = uid) FROM bridge_entities
         WHERE +provisional = 1 AND {about} ORDER BY 4 DESC, name"""
     for uid, name, type, facts in scope.rows(query, "uid"):
-        is_slight = facts < 2 and scope.ontology.type_named(type).family != "machine"
+        is_slight = type == "repo" or (facts < 2 and scope.ontology.type_named(type).family != "machine")
         if is_slight and not (scope.thorough or scope.about):
             continue
         text = scope.say("provisional", name=name, type=scope.label(type))

@@ -109,6 +109,22 @@ def test_a_busy_entity_is_suggested_as_a_hub(home):
     teach(home.context(), "quill runs on fir.", SERVICE, RUNS)
     assert "Burrow: 5 × server member_of it (suggested)" in home.run("review", "--hubs").stdout
     assert [q["command"] for q in asked(home, "--kind", "hub")] == ["seraph-bridge link fir member_of Burrow"]
+    assert "hub" not in {question["kind"] for question in asked(home)}
+
+
+def test_the_first_page_does_not_ask_what_a_link_has_said(home):
+    things = {"ann/quill": "repo", "GitHub": "company"}
+    teach(home.context(), "ann/quill is on GitHub.", things, [("ann/quill", "hosted_by", "GitHub")])
+    for name, place in (("tern", "https://github.com/"), ("wren", "")):
+        things = {name: "project", f"ann/{name}": "repo"}
+        teach(home.context(), f"{name}: {place}ann/{name}", things, [(name, "has_repo", f"ann/{name}")])
+    assert [q["entities"][0] for q in asked(home) if q["kind"] == "hub"] == ["ann/wren"]
+
+
+def test_a_host_that_goes_by_a_brand_is_no_duplicate_of_its_products(home):
+    for name in ("mikrotik", "MikroTik hEX Lite", "Beelink EQ12", "EQ12"):
+        teach(home.context(), f"Wekan uses {name}.", {name: "device"}, [("Wekan", "uses", name)])
+    assert [set(q["entities"]) for q in asked(home, "--kind", "duplicate")] == [{"Beelink EQ12", "EQ12"}]
 
 
 def test_a_provider_is_suggested_only_for_a_public_zone(home):
