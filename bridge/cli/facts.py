@@ -80,6 +80,8 @@ def _say_rehearsed(report: Report) -> None:
         say(f"Left out, {part.reason}: {part.file}" + f": {clipped(part.text)}" * bool(part.text))
     calls = f"{report.model_calls:,} model call{'s' * (report.model_calls != 1)}"
     say(f"Would add {_counts(report)}. Reading them takes about {calls}.")
+    if report.model_calls:
+        say("Comparing them and describing their entities takes about as many again.")
 
 
 @click.command("edit")

@@ -19,6 +19,8 @@ FAILURES_SHOWN = 20
 # As in the bundled sample, which has one entity to a fact. Larger stores repeat their names and cost less.
 _TOKENS_PER_CHARACTER = 1.9
 _TOKENS_PER_FACT = 250
+_COMPARING = 0.3
+"""Calls that compare, for each that reads. Their prompt and replies are short."""
 
 
 class Failure(Struct, frozen=True):
@@ -89,8 +91,8 @@ def check_model(ctx: Context) -> None:
 
 
 def estimate_cost(ctx: Context, facts: int, characters: int) -> Estimate:
-    """Roughly what reading this many facts and describing their entities will take."""
+    """Roughly what reading and comparing this many facts, and describing their entities, will take."""
     batches = math.ceil(max(facts / ctx.settings.llm.batch_size, characters / reading.BATCH_CHARS))
     instructions = tokens_in(prompts.extraction(ctx.ontology).system + prompts.description("en").system)
     tokens = batches * instructions + facts * _TOKENS_PER_FACT + characters * _TOKENS_PER_CHARACTER
-    return Estimate(2 * batches, round(tokens))
+    return Estimate(2 * batches + round(batches * _COMPARING), round(tokens * (1 + _COMPARING / 2)))
