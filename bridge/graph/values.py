@@ -66,7 +66,8 @@ def weigh(text: str, reading: Reading, evidence: Evidence, ontology: Ontology) -
         and any(statuses.get(end) == PLANNED for end in (claim.source, claim.target) if end)
     ]
     refusals += (
-        Refusal(edge_name(c.source.name, c.relation, c.target and c.target.name), UNREAL) for c in plans
+        Refusal(edge_name(c.source.name, c.relation, c.target.name if c.target else None), UNREAL)
+        for c in plans
     )
     return replace(
         evidence,

@@ -167,6 +167,12 @@ def test_a_name_is_in_the_text_by_its_initials_with_a_colon():
     assert claims(weigh("fir: SF:LW 局域网服务器", things, [edge])) == {edge}
 
 
+@pytest.mark.parametrize(("name", "kept"), [("ram", True), ("RAM", False)])
+def test_a_host_in_lower_case_may_share_a_standards_name(name, kept):
+    edge = ("Wekan", "runs_on", name)
+    assert (edge in claims(weigh(f"fir/{name}: Wekan", {"Wekan": "service", name: "server"}, [edge]))) == kept
+
+
 def test_a_name_does_not_describe_its_own_short_form():
     found = weigh("The Asustor is in the attic.", {"Asustor NAS": ("device", "Asustor")})
     assert names(found) == {"Asustor NAS": "device"}

@@ -174,7 +174,9 @@ class Admission:
             return strength is not Strength.NONE and any(word[:1].isupper() for word in wording.written(key))
         if candidate.type == "place" and (key in words.places or wording.has_as_proper_noun(key)):
             return True
-        if key in words.grammar or key in words.standards:
+        # A standard is written in capitals, and a host called `ram` is not.
+        is_host = kind.family == "machine" and all(map(str.islower, wording.written(key)))
+        if key in words.grammar or (key in words.standards and not is_host):
             return False
         if any(key in (each.name, *each.label.values()) for each in ontology.types.values()):
             return False  # it says what the thing is, and no more
