@@ -169,8 +169,8 @@ def test_a_name_is_in_the_text_by_its_initials_with_a_colon():
 
 @pytest.mark.parametrize(("name", "kept"), [("ram", True), ("RAM", False)])
 def test_a_host_in_lower_case_may_share_a_standards_name(name, kept):
-    edge = ("Wekan", "runs_on", name)
-    assert (edge in claims(weigh(f"fir/{name}: Wekan", {"Wekan": "service", name: "server"}, [edge]))) == kept
+    found = weigh(f"fir/{name}: Wekan", {"Wekan": "service", name: "server"}, [("Wekan", "runs_on", name)])
+    assert (name in names(found)) == kept
 
 
 def test_a_name_does_not_describe_its_own_short_form():
