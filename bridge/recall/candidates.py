@@ -63,8 +63,8 @@ def _follow(db: Connection, clue: Clue, last: int, most: int) -> Lead:
         return Lead(
             clue, clue.weight, matches(db, expression(clue), most) if clue.leads and clue.loose else ()
         )
-    ids = matches(db, expression(clue), most) if clue.exact else []
-    if not ids and clue.loose and clue.exact[0].isalpha() and (start := root(clue.exact[0])):
+    ids = matches(db, expression(clue), most) if clue.exact or clue.period else []
+    if not ids and clue.loose and clue.exact and clue.exact[0].isalpha() and (start := root(clue.exact[0])):
         clue = replace(clue, loose=(f"{start}*",))
         ids = matches(db, expression(clue), most)
     partial = len(ids) == most
@@ -72,8 +72,8 @@ def _follow(db: Connection, clue: Clue, last: int, most: int) -> Lead:
     rarity = math.log(1 + (last + 1) / (count + 1)) / math.log(2 + last)
     if clue.entity:
         ids += views.facts_of(db, clue.entity, most)
-    # A name says what the query is about however often it is used; a word that no fact has says little.
-    share = 0.6 + 0.4 * rarity if clue.is_name else rarity if ids else 0.2
+    # A name says something however often it is used; a word that no fact has says little.
+    share = 0.3 + 0.7 * rarity if clue.is_name else rarity if ids else 0.2
     return Lead(clue, clue.weight * share, set(ids), partial)
 
 

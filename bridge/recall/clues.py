@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable, Iterator
+from datetime import date
 from functools import lru_cache
 from sqlite3 import Connection
 
@@ -11,12 +12,16 @@ from msgspec.structs import replace
 from bridge.names import name_key, positions, spans
 from bridge.ontology import Ontology
 from bridge.recall import terms
+from bridge.recall.everyday import EVERYDAY
+from bridge.recall.periods import period_in
 from bridge.recall.terms import cut, fold, is_identifier, pairs, parts_of, pieces, stem
 from bridge.store import views
 
 _LONGEST_QUERY = 1000
 _MOST_CLUES = 96
 _NAME = 1.5
+_EVERYDAY = 0.7
+_PERIOD = 4.0
 _GENERIC = 0.4
 _WITHOUT_A_NAME = 0.15
 _VAGUE = 0.65
@@ -27,6 +32,9 @@ _PROPER = re.compile(
 # An address with its port, a URL, a path, or a repository under its owner.
 _CHAIN = re.compile(r"\w+(?:[.@-]\w+)*(?:[:/]+\w+(?:[.@-]\w+)*)+", re.ASCII)
 _NUMBER = re.compile(r"\d+|(?=.*\d)[0-9a-f]{1,4}|https?")
+_CONTRACTION = re.compile(r"['’][dmst](?![a-z])")
+_LETTERS = frozenset("dmst")
+"""Outside a contraction they are no fillers: vitamin D, T细胞."""
 _KEYWORD = re.compile(r"\w+")
 _FIRST_PERSON = re.compile(r"\b(?:i|me|my|mine|myself|we|our)\b|[我咱]", re.ASCII)
 _ABOUT_THE_OWNER = re.compile(
@@ -51,17 +59,31 @@ class Clue(Struct, frozen=True):
     entity: str = ""
     relation: str = ""
     family: str = ""
+    period: str = ""
+    """A time as the query words it. `loose` then holds its dates."""
 
 
 OWNER = Clue(("user", "用户", "my", "i", "我"), weight=0.4, leads=False, minor=True)
 """An agent writes "the user" and its owner writes "I", and both mean the one who asks."""
 
 
-def read_query(db: Connection, ontology: Ontology, query: str) -> list[Clue]:
+def read_query(db: Connection, ontology: Ontology, query: str, today: date) -> list[Clue]:
     if len(query) > _LONGEST_QUERY:  # a long message says what it wants at one end or the other
         query = f"{query[: _LONGEST_QUERY // 2]}\n{query[-_LONGEST_QUERY // 2 :]}"
+    names, rest = _names(db, ontology, name_key(query))
+    if not (period := period_in(fold(rest), today)):
+        return _clues(db, ontology, query, names, rest)
+    # A date has the looks of a name, and is none.
+    dating = set(cut(period.text).words)
+    clues = _clues(db, ontology, query, names, rest)
+    return [
+        *(replace(clue, is_name=False) if dating.intersection(clue.exact) else clue for clue in clues),
+        Clue(loose=tuple(f"{start}*" for start in period.starts), weight=_PERIOD, period=period.text),
+    ]
+
+
+def _clues(db: Connection, ontology: Ontology, query: str, names: list[Clue], rest: str) -> list[Clue]:
     whole = name_key(query)
-    names, rest = _names(db, ontology, whole)
     chains = [chain for chain in _CHAIN.findall(whole) if phrase(chain) and not views.uid_of(db, chain)]
     clues = [*names, *(Clue((phrase(chain),), is_name=True) for chain in chains)]
     rest = fold(rest)
@@ -129,7 +151,7 @@ def _names(db: Connection, ontology: Ontology, text: str) -> tuple[list[Clue], s
 def _words(text: str, details: set[str]) -> Iterator[Clue]:
     """`details` are ports and the like, which mean nothing without the address that they follow."""
     keywords = _KEYWORD.findall(text.replace("|", "_"))
-    for word, chinese in pieces(text):
+    for word, chinese in pieces(_CONTRACTION.sub(" ", text)):
         if chinese and len(word) <= 2 and word in keywords and not terms.CHINESE_FILLERS.fullmatch(word):
             # Standing alone it is a word, even if it holds a particle: 酒吧, 上传.
             yield Clue((word,), (word,) if len(word) == 1 else ())
@@ -139,9 +161,10 @@ def _words(text: str, details: set[str]) -> Iterator[Clue]:
                 yield from _unspaced(run, is_sentence)
         elif word in details:
             yield Clue((word,), weight=0.3, leads=False)
-        elif word not in terms.ENGLISH_FILLERS:
+        elif word not in terms.ENGLISH_FILLERS or word in _LETTERS:
             loose = " ".join(parts_of(stem(word)))
-            yield Clue((word,), (loose,), is_name=is_identifier(word), weight=1.0 if len(word) > 1 else 0.3)
+            weight = 0.3 if len(word) == 1 else _EVERYDAY if stem(word) in EVERYDAY else 1.0
+            yield Clue((word,), (loose,), weight, is_name=is_identifier(word))
 
 
 def _unspaced(run: str, is_sentence: bool) -> Iterator[Clue]:

@@ -4,8 +4,8 @@ from collections.abc import Mapping
 
 Scores = dict[int, float]
 
-_WEIGHTS = {"cues": 0.9}
-"""A model's word for a fact counts for a little less than the fact's own."""
+_WEIGHTS = {"cues": 0.9, "meaning": 0.75}
+"""A model's word for a fact, or its vector, counts for a little less than the fact's own."""
 _DOUBT = 0.5
 """Keeps the best of some poor matches from counting as a good one."""
 _TRUST_SWING = 0.3

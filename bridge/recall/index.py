@@ -7,17 +7,20 @@ from threading import Event
 from msgspec.json import decode
 
 from bridge.engine.context import Context
+from bridge.graph.dates import iso
 from bridge.html_text import plain
+from bridge.recall import periods
 from bridge.recall.terms import cut
 from bridge.store import queue, worker
 from bridge.store.connection import transaction
+from bridge.store.dated import RECORDED
 from bridge.store.queue import Work
 from bridge.store.sql import EACH, listed, scalar
 
 _BATCH = 500
 
-Source = tuple[str, str, str, str]
-"""A fact's content, its tags, its reading's cues as JSON, and its text's hash."""
+Source = tuple[str, str, str, str, str, str]
+"""A fact's content and tags, its reading's cues as JSON, its two dates, and its text's hash."""
 
 
 def update_index(ctx: Context, stop: Event | None = None) -> None:
@@ -28,7 +31,7 @@ def update_index(ctx: Context, stop: Event | None = None) -> None:
 def _index(db: Connection, ids: list[int]) -> None:
     # Cutting takes longer than writing, so doing it with no lock held gives the host its turn.
     sources = _sources(db, ids)
-    rows = {fact_id: _row(*source[:3]) for fact_id, source in sources.items()}
+    rows = {fact_id: _row(*source[:-1]) for fact_id, source in sources.items()}
     with transaction(db, write=True):
         now = _sources(db, ids)
         done = [fact_id for fact_id in ids if now.get(fact_id) == sources.get(fact_id)]
@@ -39,23 +42,26 @@ def _index(db: Connection, ids: list[int]) -> None:
         )
         db.executemany(
             "DELETE FROM bridge_embeddings WHERE fact_id = ? AND hash IS NOT ?",
-            [(fact_id, now[fact_id][3] if fact_id in now else None) for fact_id in done],
+            [(fact_id, now[fact_id][-1] if fact_id in now else None) for fact_id in done],
         )
         queue.drop(db, Work.INDEX, done)
 
 
 def _sources(db: Connection, ids: list[int]) -> dict[int, Source]:
     rows = db.execute(
-        f"""SELECT fact_id, coalesce(CAST(content AS TEXT), ''), coalesce(CAST(tags AS TEXT), ''),
-                   coalesce(json_extract(reading, '$.cues'), '[]'), hash
-            FROM bridge_facts LEFT JOIN bridge_readings USING (hash) WHERE fact_id IN {EACH}""",
+        f"""SELECT fact_id, coalesce(CAST(b.content AS TEXT), ''), coalesce(CAST(b.tags AS TEXT), ''),
+                   coalesce(json_extract(reading, '$.cues'), '[]'),
+                   {RECORDED}, coalesce(json_extract(reading, '$.when'), ''), hash
+            FROM bridge_facts b LEFT JOIN bridge_readings USING (hash) LEFT JOIN facts f USING (fact_id)
+            LEFT JOIN bridge_dates d USING (fact_id) WHERE fact_id IN {EACH}""",
         (listed(ids),),
     )
     return {row[0]: row[1:] for row in rows}
 
 
-def _row(content: str, tags: str, cues: str) -> tuple[str, str, str]:
+def _row(content: str, tags: str, cues: str, *dates: str) -> tuple[str, str, str]:
     words, parts = cut(f"{plain(content)}\n{tags}")
+    parts += map(periods.term, filter(None, map(iso, dates)))
     return " ".join(words), " ".join(parts), " ".join(chain(*cut("\n".join(decode(cues)))))
 
 

@@ -69,6 +69,8 @@ def meets(clue: Clue, fact: Candidate, focus: Collection[str]) -> Met:
     """An edge counts most if it touches an entity in `focus`."""
     if clue.family:
         return Met(graph=any(kind == clue.family and uid not in focus for uid, kind in fact.entities.items()))
+    if clue.period:
+        return Met(any(f" {start[:-1]}" in fact.parts for start in clue.loose))
     written = _found(clue, fact.words, fact.parts)
     if clue.relation:
         edges = (_edge_strength(said, focus) for said in fact.said if said.relation == clue.relation)

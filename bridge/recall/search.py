@@ -1,6 +1,7 @@
 """Recall: each channel lists the facts that it finds for a query, and `fusion` makes one order of them."""
 
 from collections.abc import Callable, Iterator, Sequence
+from datetime import UTC, datetime
 from heapq import nlargest
 from sqlite3 import Connection
 
@@ -17,7 +18,7 @@ from bridge.recall.scoring import Candidate, Met, Ranked
 from bridge.recall.terms import is_identifier
 from bridge.store import views
 
-_SCORED = 50
+_SCORED = 24
 _FIRST_FACTS = 6
 _BRIDGES = 8
 _PER_BRIDGE = 20
@@ -44,8 +45,8 @@ def search(
     chat: bool,
 ) -> list[Hit]:
     """With `chat`, the query is a message to the agent, which gets only facts that bear on it."""
-    clues = read_query(db, ontology, query)
-    if not any(clue.exact or clue.entity for clue in clues):
+    clues = read_query(db, ontology, query, datetime.now(UTC).astimezone().date())
+    if not any(clue.exact or clue.entity or clue.period for clue in clues):
         if chat:
             return []
         clues = literally(query)
@@ -58,7 +59,9 @@ def search(
 
 def _asks_about_a_stranger(leads: list[Lead]) -> bool:
     """Whether no fact has any of the names. "Where does host-z run?" is not answered by all that runs."""
-    telling = (lead for lead in leads if lead.ids and lead.clue.leads and not lead.clue.minor)
+    telling = (
+        lead for lead in leads if lead.ids and lead.clue.leads and not (lead.clue.minor or lead.clue.period)
+    )
     return any(lead.clue.is_name for lead in leads) and not any(telling)
 
 
@@ -159,7 +162,7 @@ class _Search:
         for clue, met in zip(self.clues, self._met(fact_id), strict=True):
             for channel, strength in zip(Met._fields, met, strict=True):
                 if strength and not clue.minor:
-                    term = clue.relation or clue.family or next(iter(clue.exact), "")
+                    term = clue.relation or clue.family or clue.period or next(iter(clue.exact), "")
                     found[channel] = (*found.get(channel, ()), term)
         return found
 

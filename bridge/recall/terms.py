@@ -13,6 +13,7 @@ from typing import NamedTuple
 from Stemmer import Stemmer
 
 from bridge.names import UNSPACED, name_key
+from bridge.recall.irregular import IRREGULAR
 
 # So large a class takes milliseconds to compile, at every start, so there is only this one.
 _UNSPACED_RUN = re.compile(rf"([{UNSPACED}]+)")
@@ -124,6 +125,7 @@ def parts_of(word: str) -> list[str]:
 @lru_cache(maxsize=4096)
 def stem(word: str) -> str:
     """A word without its inflection, by the rules of its script's commonest language."""
+    word = IRREGULAR.get(word, word)
     language = _SNOWBALL.get(unicodedata.name(word[0], "").partition(" ")[0]) if word else None
     # A stemmer may not be shared between threads, and costs next to nothing to make.
     return (Stemmer(language, 0).stemWord(word) or word) if language else word
@@ -131,7 +133,11 @@ def stem(word: str) -> str:
 
 def root(word: str) -> str:
     """How a word's other forms start, in whichever language of Latin letters it is; empty if too short."""
-    stems = (word, stem(word), *(Stemmer(language, 0).stemWord(word) for language in _ALSO_IN_LATIN))
+    stems = (
+        word.removesuffix("s"),
+        stem(word),
+        *(Stemmer(language, 0).stemWord(word) for language in _ALSO_IN_LATIN),
+    )
     least = max(_SHORTEST_ROOT, len(word) - 3)
     return min((each for each in stems if len(each) >= least and word.startswith(each)), key=len, default="")
 

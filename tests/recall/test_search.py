@@ -24,6 +24,9 @@ def host_runs(memory, sql, *values):
 @pytest.mark.parametrize(
     ("query", "text", "decoy"),
     [
+        ("What did we buy?", "Bought a new kettle.", "The kettle leaks."),
+        ("What's D?", "Takes vitamin D.", "It's vitamin C."),
+        ("gurus", "她信任那位guru", "她信任那位老师"),
         ("猫", "家里的猫叫团子", "家里的狗叫豆子"),
         ("酒吧", "周五常去那家酒吧坐坐", "周五住酒店"),
         ("上传", "照片上传前先压缩", "传真机在楼上"),
