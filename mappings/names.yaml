@@ -87,6 +87,7 @@ company: [
   deSEC, Let's Encrypt|LetsEncrypt, ZeroSSL, Fastmail, Proton Mail, Migadu, Zoho, Mailgun, SendGrid, Postmark,
   Twilio, Stripe, PayPal, Mullvad, OpenAI, Anthropic, DeepSeek|深度求索, OpenRouter, Hugging Face,
   硅基流动|SiliconFlow, 中国电信|China Telecom, 中国联通|China Unicom, 中国移动|China Mobile,
+  Bilibili|哔哩哔哩|B站,
 ]
 
 resource: [

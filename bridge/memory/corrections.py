@@ -39,8 +39,8 @@ class Corrections(Base):
         with self._caught_up() as (db, ontology, language):
             uids = [find_entity(db, name).uid for name in names] or None
             open_questions = partial(review.open_questions, db, ontology, language, about=uids, kinds=kinds)
-            found = open_questions(limit and limit + 1)
-            shown = found if limit is None or len(found) <= limit else open_questions(limit)
+            shown = open_questions(limit)
+            found = shown if limit is None else open_questions(limit + 1, slight=True)
             cited = views.facts(db, (fact for question in shown for fact in question.facts))
             named = views.entities(db, (uid for question in shown for uid in question.entities))
             return ReviewPage(shown, len(found) > len(shown), cited, named)

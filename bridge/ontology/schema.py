@@ -46,6 +46,8 @@ class Relation(Entry, frozen=True):
     """The relations that may be meant when the ends do not fit this one."""
     single: bool = False
     """Whether a source is expected to have one target of a family."""
+    broad: Words = ()
+    """The names that do not count against that, since they only say what kind the target is."""
     dependent: Literal["source", "target"] | None = None
     """The end that breaks when the other goes."""
     effect: Literal["stops", "may"] = "stops"
@@ -90,7 +92,7 @@ class Expectation(Entry, frozen=True):
     unless_target_of: Words = ()
     unless_named: Words = ()
     minor: bool = False
-    """Its answers change little, so it is asked last, and in one line where several lack it."""
+    """Its answers change little, so it waits until nothing else is open, and several make one line."""
 
 
 class Principle(Entry, frozen=True):

@@ -109,7 +109,9 @@ def rivals(db: Connection, ontology: Ontology, about: Collection[str] | None = N
         edges.sort(key=lambda edge: (edge.decision or 0, edge.facts[-1:]), reverse=True)
         entities = views.entities(db, [uid, *(edge.target for edge in edges)])
         for relation in single:
-            for sides in _by_place(db, ontology, [e for e in edges if e.relation == relation], entities):
+            broad = ontology.relations[relation].broad
+            values = [e for e in edges if e.relation == relation and entities[e.target].name not in broad]
+            for sides in _by_place(db, ontology, values, entities):
                 yield Rivals(sides, entities)
         for type, relations in either:
             used = dict.fromkeys(edge.relation for edge in edges if edge.relation in relations)

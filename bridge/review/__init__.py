@@ -4,6 +4,7 @@ A kind of question is a row of KINDS, a finder beside the others, and its wordin
 """
 
 from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
+from dataclasses import replace
 from itertools import islice
 from sqlite3 import Connection
 
@@ -45,9 +46,21 @@ def open_questions(
     limit: int | None = PAGE,
     about: list[str] | None = None,
     kinds: Collection[str] = (),
+    *,
+    slight: bool = False,
 ) -> list[Question]:
-    """The most pressing open questions, or those `about` some uids, grouped by kind."""
+    """The most pressing open questions, or those `about` some uids, grouped by kind.
+
+    The `slight` ones wait until nothing else is open, or until they are asked for.
+    """
     scope = Scope(db, ontology, language, about, thorough=limit is None or bool(kinds))
+    is_choosy = not (slight or scope.thorough or about)
+    return (_ranked(replace(scope, pressing=True), limit, kinds) if is_choosy else []) or _ranked(
+        scope, limit, kinds
+    )
+
+
+def _ranked(scope: Scope, limit: int | None, kinds: Collection[str]) -> list[Question]:
     found = [
         (rank + _STEP * place, question)
         for kind, (rank, _) in KINDS.items()

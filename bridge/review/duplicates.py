@@ -38,7 +38,7 @@ def duplicates(scope: Scope) -> Iterator[Question]:
             continue
         seen.add(pair)
         one, other = map(scope.entity, pair)
-        if _may_be_one(scope, one, other):
+        if _may_be_one(scope, one, other) and not (scope.pressing and _is_far_fetched(scope, one, other)):
             gone, kept = sorted((one, other), key=lambda entity: _claim_to_stay(scope, entity))
             yield ask(
                 "duplicate",
@@ -50,6 +50,13 @@ def duplicates(scope: Scope) -> Iterator[Question]:
                 evidence=[why],
                 facts=scope.cite(gone.uid, kept.uid),
             )
+
+
+def _is_far_fetched(scope: Scope, one: Entity, other: Entity) -> bool:
+    """A vendor is not its product, and an ordinary word is in many names."""
+    ontology = scope.ontology
+    families = {ontology.type_named(each.type).family for each in (one, other)}
+    return len(families) > 1 or any(name_key(each.name) in ontology.noise.words for each in (one, other))
 
 
 def _claim_to_stay(scope: Scope, entity: Entity) -> tuple[bool, bool, int, int, str]:

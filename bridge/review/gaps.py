@@ -22,6 +22,7 @@ _MOST = 0.6
 _COMMON_GAP = 3
 """From this many on, a gap that most entities of a type share is one line."""
 _NAMES_SHOWN = 8
+_EDGES_WEIGHED = 20
 
 _HAS_OUT = f"EXISTS (SELECT 1 FROM bridge_edges WHERE source = uid AND current AND +relation IN {EACH})"
 _HAS_IN = f"EXISTS (SELECT 1 FROM bridge_edges WHERE target = uid AND current = 1 AND +relation IN {EACH})"
@@ -47,7 +48,7 @@ class HubInUse(Struct, frozen=True):
 def missing(scope: Scope) -> Iterator[Question]:
     """Each rule's weightiest case, then each rule's next. The minor rules come last."""
     rules = [item for principle in scope.ontology.principles for item in principle.expects.items()]
-    for minor in (False, True):
+    for minor in (False,) if scope.pressing else (False, True):
         asked = (_missing(scope, name, rule) for name, rule in rules if rule.minor == minor)
         yield from filter(None, chain.from_iterable(zip_longest(*asked)))
 
@@ -57,6 +58,8 @@ def _missing(scope: Scope, rule_name: str, rule: Expectation) -> Iterator[Questi
     values = (*map(listed, (rule.types, rule.any_of, rule.unless_target_of)), not rule.if_target_of)
     if rule.minor and not (scope.thorough or scope.about):
         condition += " AND status IS NOT NULL"  # a link in a document is nobody's domain
+    if scope.pressing:
+        condition += " AND status IS NOT 'idle'"
     exempt = set(map(name_key, rule.unless_named))
     relation = rule.any_of[0]
     blank = (implied_type(relation, False, scope.ontology) or "target").upper()
@@ -76,9 +79,19 @@ def _missing(scope: Scope, rule_name: str, rule: Expectation) -> Iterator[Questi
             yield ask("missing", [rule_name], text, (), hint=hint)
             return
     for uid, name in lacking.items():
+        if scope.pressing and not _is_at_work(scope, uid):
+            continue
         text = filled(rule.ask[scope.language], {"name": name})
         hint = shlex.join(["seraph-bridge", "link", name, relation, blank])
         yield ask("missing", [rule_name, uid], text, [uid], facts=scope.cite(uid), hint=hint)
+
+
+def _is_at_work(scope: Scope, uid: str) -> bool:
+    """What is only mentioned, or only used by something, is as often someone else's."""
+    inward = (
+        scope.ontology.relation_named(edge.relation) for edge in views.edges_to(scope.db, uid, _EDGES_WEIGHED)
+    )
+    return bool(views.edges_from(scope.db, uid, 1)) or any(relation.effect != "may" for relation in inward)
 
 
 def hubs(scope: Scope) -> list[HubInUse]:
@@ -117,16 +130,14 @@ def unattached(scope: Scope) -> Iterator[Question]:
         for type in rule.types
         for relation in rule.any_of
     }
-    asked = (
-        _unattached(scope, hub)
-        for hub in hubs(scope)
-        if hub.configured
-        or (
-            scope.thorough
-            and hub.attached >= _MOST * totals[hub.type]
-            and (hub.type, hub.relation) not in expected
-        )
-    )
+
+    def is_worth_asking(hub: HubInUse) -> bool:
+        if hub.configured:
+            return not scope.pressing or hub.attached >= _MOST * totals[hub.type]
+        is_usual = hub.attached >= _MOST * totals[hub.type]
+        return scope.thorough and is_usual and (hub.type, hub.relation) not in expected
+
+    asked = (_unattached(scope, hub) for hub in filter(is_worth_asking, hubs(scope)))
     return filter(None, chain.from_iterable(zip_longest(*asked)))
 
 
@@ -138,7 +149,7 @@ def _unattached(scope: Scope, hub: HubInUse) -> Iterator[Question]:
     for uid, name in scope.rows(query, "uid", listed([hub.type]), listed([hub.relation]), *[hub.uid] * 3):
         if hub.type == "domain" and not _stands_alone(scope, name, hub):
             continue
-        if not scope.thorough and _is_linked(scope, uid, name, hub):
+        if scope.pressing and _is_linked(scope, uid, name):
             continue
         words = {"relation": scope.verb(hub.relation), "type": scope.label(hub.type)}
         yield ask(
@@ -151,9 +162,9 @@ def _unattached(scope: Scope, hub: HubInUse) -> Iterator[Question]:
         )
 
 
-def _is_linked(scope: Scope, uid: str, name: str, hub: HubInUse) -> bool:
+def _is_linked(scope: Scope, uid: str, name: str) -> bool:
     """A page that links to github.com/a/b has answered already."""
-    link = re.compile(rf"{re.escape(hub.name)}\.\w+/{re.escape(name)}", re.IGNORECASE)
+    link = re.compile(rf"\w\.\w+/{re.escape(name)}", re.IGNORECASE)
     return any(link.search(fact.text) for fact in views.facts(scope.db, scope.cite(uid)).values())
 
 

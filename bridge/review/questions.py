@@ -51,6 +51,8 @@ class Scope:
     """The uids to ask about; None for the whole graph."""
     thorough: bool
     """Whether to compare old facts too."""
+    pressing: bool = False
+    """Whether to leave out what is a guess, or whose answer would change little."""
     _found: dict[object, Any] = field(default_factory=dict)
 
     def once(self, search: Callable[["Scope"], T]) -> T:

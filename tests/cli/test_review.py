@@ -89,8 +89,10 @@ def test_curated_twins_are_asked_about(home):
 
 def test_ten_at_a_time_and_what_is_dismissed_stays_dismissed(home):
     load_corpus(home.context())
-    for number in range(8):
-        teach(home.context(), f"I bought shop{number}.net.", {f"shop{number}.net": "domain"})
+    for shop in (f"shop{number}" for number in range(10)):
+        teach(home.context(), f"{shop} uses Redis.", {shop: "service"}, [(shop, "uses", "Redis")])
+    for fact in CASES["role"]:
+        teach(home.context(), *fact)
     page = home.json("review", "--json")
     assert (len(page["questions"]), page["more"]) == (10, True)
     first = next(question["id"] for question in page["questions"] if question["kind"] != "missing")
@@ -113,12 +115,34 @@ def test_a_busy_entity_is_suggested_as_a_hub(home):
 
 
 def test_the_first_page_does_not_ask_what_a_link_has_said(home):
-    things = {"ann/quill": "repo", "GitHub": "company"}
-    teach(home.context(), "ann/quill is on GitHub.", things, [("ann/quill", "hosted_by", "GitHub")])
+    for repo in ("ann/quill", "ann/ink", "ann/nib"):
+        things = {repo: "repo", "GitHub": "company"}
+        teach(home.context(), f"{repo} is on GitHub.", things, [(repo, "hosted_by", "GitHub")])
     for name, place in (("tern", "https://github.com/"), ("wren", "")):
         things = {name: "project", f"ann/{name}": "repo"}
         teach(home.context(), f"{name}: {place}ann/{name}", things, [(name, "has_repo", f"ann/{name}")])
     assert [q["entities"][0] for q in asked(home) if q["kind"] == "hub"] == ["ann/wren"]
+
+
+def test_slight_questions_wait_until_nothing_else_is_open(home):
+    teach(home.context(), "The spare box is called elm.", {"elm": "device"})
+    assert [q["kind"] for q in asked(home)] == ["provisional"]
+    things = {"Wekan": "service", "Redis": "service", "Plunk": "service"}
+    edges = [("Wekan", "stores_in", "Redis"), ("Wekan", "uses", "Plunk"), ("Wekan", "runs_on", "elm")]
+    teach(home.context(), "Wekan, on elm, keeps data in Redis and uses Plunk.", things, edges)
+    teach(home.context(), "The other box is called ash.", {"ash": "device"})
+    page = home.json("review", "--json")
+    assert {question["text"] for question in page["questions"]} == {
+        "Where does Redis run?",
+        "Redis holds data. Where is it backed up?",
+    }
+    assert page["more"] and {"Plunk", "ash"} <= {name for q in asked(home, "--all") for name in q["entities"]}
+
+
+def test_linux_does_not_contradict_a_distribution(home):
+    for system in ("Linux", "Debian"):
+        teach(home.context(), f"fir runs {system}.", {"fir": "server"}, [("fir", "runs_os", system)])
+    assert asked(home, "--kind", "contradiction") == []
 
 
 def test_a_host_that_goes_by_a_brand_is_no_duplicate_of_its_products(home):

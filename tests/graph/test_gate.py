@@ -173,6 +173,12 @@ def test_a_host_in_lower_case_may_share_a_standards_name(name, kept):
     assert (name in names(found)) == kept
 
 
+@pytest.mark.parametrize("column", ["Name", "服务名称"])
+def test_a_column_of_names_holds_names(column):
+    found = weigh(f"fir: {column}: `daily check`; Port: 80", {"daily check": "service"})
+    assert "daily check" in names(found)
+
+
 def test_a_name_does_not_describe_its_own_short_form():
     found = weigh("The Asustor is in the attic.", {"Asustor NAS": ("device", "Asustor")})
     assert names(found) == {"Asustor NAS": "device"}
@@ -183,6 +189,7 @@ def test_a_name_does_not_describe_its_own_short_form():
     [
         ("We still need Consul here.", "HashiCorp Consul", "Consul", {"Consul"}),
         ("It unseals my Vault daily.", "HashiCorp Vault", "Vault", {"HashiCorp Vault"}),
+        ("Pulled from DockerHub.", "Docker Desktop", "DockerHub", {"Docker Hub"}),
         ("It is kept in the vault now.", "HashiCorp Vault", "vault", set()),
     ],
 )

@@ -110,15 +110,16 @@ class Admission:
         return None
 
     def _abridged(self, candidate: Candidate) -> Mention | None:
-        """Vault for HashiCorp Vault: a word that is too common, or too well known, to be an alias."""
+        """The text's word for it is too well known for an alias, or too common: HashiCorp's Vault."""
         if candidate.shaped or candidate.guessed or candidate.role_of:
             return None
-        for form in candidate.forms:
-            if name_key(form) in candidate.key.split()[1:] and self._wording.has_as_proper_noun(
-                name_key(form)
-            ):
-                product = None if candidate.known else self._ontology.well_known(form, candidate.type)
-                return Mention(product[0] if product else candidate.name, candidate.type)
+        for key in map(name_key, candidate.forms):
+            is_proper = self._wording.has_as_proper_noun(key)
+            if product := self._ontology.well_known(key, candidate.type):
+                if is_proper or (self._wording.has(key) and key not in self._ontology.noise.everyday):
+                    return Mention(*product)
+            elif is_proper and key in candidate.key.split()[1:]:
+                return Mention(candidate.name, candidate.type)
         return None
 
     def _is_alias(self, form: str, candidate: Candidate) -> bool:

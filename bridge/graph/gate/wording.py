@@ -15,7 +15,7 @@ _REACH = 32
 _QUOTE = "[ `'\"“”‘’「」《》*]*"
 
 _ANNOUNCES = re.compile(
-    r"(?:\b(?:named|called|codenamed|hostname|name is|hostname is)"
+    r"(?:\b(?:named|called|codenamed|hostname|name is|hostname is)|(?:\bname|名称):"
     rf"|叫做?|名为|[起取改命]名为?|(?:主机名|名字|代号)[是为]?):?{_QUOTE}$"
 ).search
 _OPENS_CLAUSE = re.compile(rf"(?:^|[.,;:!?。、(]|\band|\bbut){_QUOTE}$").search
