@@ -14,7 +14,7 @@ from typing import NamedTuple
 
 from msgspec.json import decode
 
-from bridge.engine import comparisons, readings
+from bridge.engine import comparisons
 from bridge.engine.context import Context
 from bridge.graph.model import Fact
 from bridge.recall.index import update_index
@@ -27,12 +27,12 @@ from bridge.store.sql import column, scalar
 
 COMPARED_CHARS = 600
 _SUSPECT = 0.5
-_BATCH = 100
+_BATCH = 256
 _MOST_PAIRS = 3
 _MOST_TERMS = 16
 _NEWEST = 12
 """How many earlier facts each term or entity offers. One that fills this is common, and weighs less."""
-_BLOCK = 128
+_BLOCK = 256
 """Facts whose ids are this close share their lookups."""
 _WEIGHED = 12
 _COMMON = 0.4
@@ -53,22 +53,37 @@ _RIVALS = """
     WHERE fact_id = ?1 AND NOT ended
     UNION SELECT value FROM bridge_edges, json_each(facts) WHERE ended_by = ?1
     AND key >= json_array_length(facts) - 2"""
-_SUBJECTS = """SELECT source FROM bridge_support WHERE fact_id = ?1
-               UNION SELECT entity FROM bridge_values WHERE fact_id = ?1"""
+_GIST = f"""
+    SELECT substr(text, 1, {COMPARED_CHARS}), coalesce(json_extract(reading, '$.cues'), '[]'),
+           (SELECT group_concat(entity, ' ') FROM bridge_links WHERE fact_id = ?1),
+           (SELECT group_concat(source, ' ') FROM (
+               SELECT source FROM bridge_support WHERE fact_id = ?1
+               UNION ALL SELECT entity FROM bridge_values WHERE fact_id = ?1)),
+           edited IS NOT NULL, substr({RECORDED}, 1, 10), stated
+    FROM bridge_facts JOIN facts f USING (fact_id) LEFT JOIN bridge_dates d USING (fact_id)
+    LEFT JOIN bridge_readings USING (hash) WHERE fact_id = ?1 AND state != 'skipped'"""
 _WITH_TERM = "SELECT rowid AS id FROM bridge_search WHERE bridge_search MATCH ? AND rowid <= ?"
 _WITH_ENTITY = "SELECT fact_id AS id FROM bridge_links WHERE entity = ? AND fact_id <= ?"
 
 
 class _Gist(NamedTuple):
     text: str
-    terms: frozenset[str]
-    cues: frozenset[str]
+    cues_json: str
     entities: frozenset[str]
     subjects: frozenset[str]
     """The entities that it gives an edge or a value."""
     is_edited: bool
     dates: tuple[str, str | None]
     """The day on which it was recorded, and the date that it states."""
+
+    # Cut only when asked for, since most facts are ruled out by their subjects.
+    @property
+    def terms(self) -> frozenset[str]:
+        return terms_of(self.text)
+
+    @property
+    def cues(self) -> frozenset[str]:
+        return terms_of(" ".join(decode(self.cues_json)))
 
 
 def update_pairs(ctx: Context, stop: Event | None = None, moved: Callable[[], object] = bool) -> None:
@@ -172,22 +187,8 @@ def _likeness(own: _Gist, other: _Gist, weights: dict[str, float]) -> float:
 
 
 def _gist(db: Connection, fact_id: int) -> _Gist | None:
-    query = f"""SELECT substr(text, 1, ?), hash, edited, substr({RECORDED}, 1, 10), stated
-                FROM bridge_facts JOIN facts f USING (fact_id) LEFT JOIN bridge_dates d USING (fact_id)
-                WHERE fact_id = ? AND state != 'skipped'"""
-    if not (row := db.execute(query, (COMPARED_CHARS, fact_id)).fetchone()):
-        return None
-    text, digest, edited, recorded, stated = row
-    reading = readings.load(db, digest)
-    return _Gist(
-        text,
-        terms_of(text),
-        terms_of(" ".join(reading.cues) if reading else ""),
-        frozenset(column(db, "SELECT entity FROM bridge_links WHERE fact_id = ?", fact_id)),
-        frozenset(column(db, _SUBJECTS, fact_id)),
-        bool(edited),
-        (recorded, stated),
-    )
+    row = db.execute(_GIST, (fact_id,)).fetchone()
+    return row and _Gist(*row[:2], *(frozenset((uids or "").split()) for uids in row[2:4]), row[4], row[5:])
 
 
 @lru_cache(4096)

@@ -19,10 +19,10 @@ from bridge.recall.terms import is_identifier
 from bridge.store import views
 
 _SCORED = 24
-_FIRST_FACTS = 6
-_BRIDGES = 8
+_FIRST_FACTS = 4
+_BRIDGES = 6
 _PER_BRIDGE = 20
-_PER_HUB = 4
+_PER_HUB = 3
 _SECONDS = 8
 _FADING = 0.88
 _HOP_WITHOUT_A_NAME = 0.3
