@@ -83,7 +83,7 @@ relations:
     hint: a reverse proxy or tunnel to the service behind it
     source: [service, tool]
     target: [service, tool, project, machine, resource]
-    rare_source: [machine, company, project]
+    rare_source: [machine, system, company, project]
     rare_target: [system, domain]
     otherwise: [served_at]
     dependent: target

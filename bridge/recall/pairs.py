@@ -55,8 +55,8 @@ _RIVALS = """
     AND key >= json_array_length(facts) - 2"""
 _GIST = f"""
     SELECT substr(text, 1, {COMPARED_CHARS}), coalesce(json_extract(reading, '$.cues'), '[]'),
-           (SELECT group_concat(entity, ' ') FROM bridge_links WHERE fact_id = ?1),
-           (SELECT group_concat(source, ' ') FROM (
+           (SELECT json_group_array(entity) FROM bridge_links WHERE fact_id = ?1),
+           (SELECT json_group_array(source) FROM (
                SELECT source FROM bridge_support WHERE fact_id = ?1
                UNION ALL SELECT entity FROM bridge_values WHERE fact_id = ?1)),
            edited IS NOT NULL, substr({RECORDED}, 1, 10), stated
@@ -187,8 +187,12 @@ def _likeness(own: _Gist, other: _Gist, weights: dict[str, float]) -> float:
 
 
 def _gist(db: Connection, fact_id: int) -> _Gist | None:
-    row = db.execute(_GIST, (fact_id,)).fetchone()
-    return row and _Gist(*row[:2], *(frozenset((uids or "").split()) for uids in row[2:4]), row[4], row[5:])
+    if not (row := db.execute(_GIST, (fact_id,)).fetchone()):
+        return None
+    text, cues, linked, subjects, edited, recorded, stated = row
+    return _Gist(
+        text, cues, frozenset(decode(linked)), frozenset(decode(subjects)), edited, (recorded, stated)
+    )
 
 
 @lru_cache(4096)
