@@ -14,7 +14,7 @@ from bridge.graph.values import ABSENT
 from bridge.names import name_key
 from bridge.ontology import Expectation, filled
 from bridge.review.questions import Question, Scope, ask
-from bridge.store import views
+from bridge.store import journal, views
 from bridge.store.sql import EACH, listed, scalar
 
 _MOST = 0.6
@@ -79,19 +79,21 @@ def _missing(scope: Scope, rule_name: str, rule: Expectation) -> Iterator[Questi
             yield ask("missing", [rule_name], text, (), hint=hint)
             return
     for uid, name in lacking.items():
-        if scope.pressing and not _is_at_work(scope, uid):
+        if scope.pressing and not _is_at_work(scope, uid, name):
             continue
         text = filled(rule.ask[scope.language], {"name": name})
         hint = shlex.join(["seraph-bridge", "link", name, relation, blank])
         yield ask("missing", [rule_name, uid], text, [uid], facts=scope.cite(uid), hint=hint)
 
 
-def _is_at_work(scope: Scope, uid: str) -> bool:
+def _is_at_work(scope: Scope, uid: str, name: str) -> bool:
     """What is only mentioned, or only used by something, is as often someone else's."""
+    if views.edges_from(scope.db, uid, 1) or journal.about(scope.db, [name_key(name)]):
+        return True
     inward = (
         scope.ontology.relation_named(edge.relation) for edge in views.edges_to(scope.db, uid, _EDGES_WEIGHED)
     )
-    return bool(views.edges_from(scope.db, uid, 1)) or any(relation.effect != "may" for relation in inward)
+    return any(relation.effect != "may" for relation in inward)
 
 
 def hubs(scope: Scope) -> list[HubInUse]:
