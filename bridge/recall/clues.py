@@ -71,11 +71,12 @@ def read_query(db: Connection, ontology: Ontology, query: str, today: date) -> l
     if len(query) > _LONGEST_QUERY:  # a long message says what it wants at one end or the other
         query = f"{query[: _LONGEST_QUERY // 2]}\n{query[-_LONGEST_QUERY // 2 :]}"
     names, rest = _names(db, ontology, name_key(query))
-    if not (period := period_in(fold(rest), today)):
-        return _clues(db, ontology, query, names, rest)
+    rest = fold(rest)
+    clues = _clues(db, ontology, query, names, rest)
+    if not (period := period_in(rest, today)):
+        return clues
     # A date has the looks of a name, and is none.
     dating = set(cut(period.text).words)
-    clues = _clues(db, ontology, query, names, rest)
     return [
         *(replace(clue, is_name=False) if dating.intersection(clue.exact) else clue for clue in clues),
         Clue(loose=tuple(f"{start}*" for start in period.starts), weight=_PERIOD, period=period.text),
@@ -86,7 +87,6 @@ def _clues(db: Connection, ontology: Ontology, query: str, names: list[Clue], re
     whole = name_key(query)
     chains = [chain for chain in _CHAIN.findall(whole) if phrase(chain) and not views.uid_of(db, chain)]
     clues = [*names, *(Clue((phrase(chain),), is_name=True) for chain in chains)]
-    rest = fold(rest)
     details = {word for chain in chains for word in cut(chain).words if _NUMBER.fullmatch(word)}
     clues = list(dict.fromkeys([*clues, *_words(rest, details)]))[:_MOST_CLUES]
     if _ABOUT_THE_OWNER.search(rest) and not any(clue.leads and not clue.minor for clue in clues):
