@@ -134,9 +134,9 @@ def unattached(scope: Scope) -> Iterator[Question]:
     }
 
     def is_worth_asking(hub: HubInUse) -> bool:
+        is_usual = hub.attached >= _MOST * totals.get(hub.type, 0)
         if hub.configured:
-            return not scope.pressing or hub.attached >= _MOST * totals[hub.type]
-        is_usual = hub.attached >= _MOST * totals[hub.type]
+            return is_usual or not scope.pressing
         return scope.thorough and is_usual and (hub.type, hub.relation) not in expected
 
     asked = (_unattached(scope, hub) for hub in filter(is_worth_asking, hubs(scope)))

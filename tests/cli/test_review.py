@@ -114,6 +114,14 @@ def test_a_busy_entity_is_suggested_as_a_hub(home):
     assert "hub" not in {question["kind"] for question in asked(home)}
 
 
+def test_a_hub_is_weighed_while_its_only_entity_waits_to_be_confirmed(home):
+    ctx = home.context()
+    teach(ctx, *CASES["hub"][0])
+    with ctx.store.write() as db:  # as the mirror may find it, between two steps of a derivation
+        db.execute("UPDATE bridge_entities SET provisional = 1 WHERE type = 'domain'")
+    assert "hub" not in {question["kind"] for question in asked(home)}
+
+
 def test_the_first_page_does_not_ask_what_a_link_has_said(home):
     for repo in ("ann/quill", "ann/ink", "ann/nib"):
         things = {repo: "repo", "GitHub": "company"}
